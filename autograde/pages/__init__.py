@@ -1,0 +1,16 @@
+"""What people read: feedback pages, the class report and CSV tables."""
+
+from autograde.pages.render import feedback_page, report_page
+from autograde.pages.spreadsheet import csv_text
+from autograde.pages.views import Attention, ExerciseView, FeedbackView, QuestionView, ReportView
+
+__all__ = [
+    "Attention",
+    "ExerciseView",
+    "FeedbackView",
+    "QuestionView",
+    "ReportView",
+    "csv_text",
+    "feedback_page",
+    "report_page",
+]
