@@ -1,0 +1,14 @@
+"""One module a lesson, named as the lesson without its number, with an entry for each exercise."""
+
+from importlib import import_module
+
+from autograde.exercises.entry import Exercise
+
+
+def topic_of(lesson: str) -> str:
+    return lesson.partition("_")[2]
+
+
+def exercises_of(lesson: str) -> tuple[Exercise, ...]:
+    module = import_module(f"{__name__}.{topic_of(lesson)}")
+    return tuple(value for value in vars(module).values() if isinstance(value, Exercise))

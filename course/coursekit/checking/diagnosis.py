@@ -1,0 +1,67 @@
+"""Recognises a known mistake from the way that an answer behaves on the visible cases."""
+
+from collections.abc import Sequence
+
+from coursekit.checking.running import Failure, Outcome
+from coursekit.checking.sheet import Case, KnownMistake, Sheet
+
+
+def is_right(case: Case, outcome: Outcome) -> bool:
+    return not outcome.changed and _right_value(case, outcome)
+
+
+def _right_value(case: Case, outcome: Outcome) -> bool:
+    return not isinstance(outcome.result, Failure) and not case.expected.problem(outcome.result)
+
+
+def recognise(sheet: Sheet, outcomes: Sequence[Outcome]) -> list[KnownMistake]:
+    """The known mistakes that explain these outcomes best: one, or none, for a sound sheet."""
+    if len(outcomes) != len(sheet.cases):
+        return []
+    right = [is_right(case, outcome) for case, outcome in zip(sheet.cases, outcomes)]
+    fits = [(_fit(sheet.cases, outcomes, right, known), known) for known in sheet.mistakes]
+    best = max((fit for fit, _ in fits), default=0)
+    return [known for fit, known in fits if fit == best > 0]
+
+
+def _fit(
+    cases: Sequence[Case], outcomes: Sequence[Outcome], right: list[bool], known: KnownMistake
+) -> int:
+    """On how many cases the answer does as the mistake does, or 0 if the mistake is ruled out.
+
+    An answer with a mistake in its main idea often mishandles the edge cases too, in ways of its
+    own. So the ordinary cases decide, unless the mistake shows only on an edge case.
+    """
+    known_right = [is_right(case, outcome) for case, outcome in zip(cases, known.outcomes)]
+    shows_only_on_edges = all(ok for case, ok in zip(cases, known_right) if not case.edge)
+    agreeing = evidence = 0
+    for case, ours, ok, theirs, known_ok in zip(
+        cases, outcomes, right, known.outcomes, known_right
+    ):
+        decides = not case.edge or (shows_only_on_edges and not known_ok)
+        if ok and known_ok:
+            agreeing += 1
+        elif not ok and not known_ok and _same_fault(case, ours, theirs):
+            agreeing += 1
+            evidence += decides
+        elif decides and (ok or known_ok or not isinstance(theirs.result, Failure)):
+            # A crash rules nothing out: the same idea, written another way, may just be wrong.
+            return 0
+    crashed_throughout = all(isinstance(outcome.result, Failure) for outcome in outcomes)
+    if crashed_throughout and _texts(outcomes) != _texts(known.outcomes):
+        return 0
+    return agreeing if evidence else 0
+
+
+def _same_fault(case: Case, ours: Outcome, theirs: Outcome) -> bool:
+    if isinstance(ours.result, Failure) and isinstance(theirs.result, Failure):
+        return ours.result.kind == theirs.result.kind
+    if isinstance(ours.result, Failure) or isinstance(theirs.result, Failure):
+        return False
+    if _right_value(case, ours) and _right_value(case, theirs):
+        return ours.changed == theirs.changed
+    return case.expected.alike(ours.result, theirs.result)
+
+
+def _texts(outcomes: Sequence[Outcome]) -> list[str]:
+    return [outcome.result.text for outcome in outcomes if isinstance(outcome.result, Failure)]

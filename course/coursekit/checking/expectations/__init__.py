@@ -1,0 +1,8 @@
+"""The ways in which a result can be right. Each is plain data, made from the reference's result."""
+
+from coursekit.checking.expectations.base import Expectation
+from coursekit.checking.expectations.draws import Draws
+from coursekit.checking.expectations.parts import Parts
+from coursekit.checking.expectations.values import Close, Directions, Exact, OneOf, Within
+
+__all__ = ["Close", "Directions", "Draws", "Exact", "Expectation", "OneOf", "Parts", "Within"]

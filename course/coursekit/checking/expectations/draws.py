@@ -1,0 +1,99 @@
+"""The expectation of a function that draws rows at random."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from coursekit.checking.expectations.base import Expectation, shape_problem
+from coursekit.checking.notation import written
+from coursekit.checking.plain import record
+from coursekit.checking.results import Tally
+
+Rows = tuple[tuple[float, ...], ...]
+
+# By Chernoff's bound, a right answer's `surprise` at one outcome exceeds t with probability at
+# most 2 exp(-t). The limit is set so that a whole case fails it less often than this.
+FALSE_ALARM = 1e-8
+SAME_HABIT = 9.0  # the most surprise between two tallies that are taken for one mistake
+
+
+def unordered(rows: np.ndarray) -> Rows:
+    """The rows as a key that ignores their order and float32 rounding."""
+    return tuple(sorted(map(tuple, np.round(rows.astype(float), 3).tolist())))
+
+
+def surprise(count: int, total: int, chance: float) -> float:
+    """The total, times the relative entropy between the observed share and the chance."""
+    sides = ((count, chance), (total - count, 1 - chance))
+    return sum(seen * math.log(seen / (total * max(p, 1e-300))) for seen, p in sides if seen)
+
+
+@record
+@dataclass(frozen=True)
+class Draws(Expectation):
+    """Sets of rows, each of which comes up with its own chance. `value` is one such draw."""
+
+    value: np.ndarray
+    chances: dict[Rows, float]
+
+    def _misshapen(self, got: Any, subject: str) -> str | None:
+        results = got.results if isinstance(got, Tally) else ["not a tally"]
+        problems = (shape_problem(result, self.value, subject) for result in results)
+        return next(filter(None, problems), None)
+
+    def _counts(self, got: Tally) -> Counter[Rows]:
+        counts: Counter[Rows] = Counter()
+        for result, count in zip(got.results, got.counts):
+            counts[unordered(result.reshape(self.value.shape))] += count
+        return counts
+
+    def _oddest(self, counts: Counter[Rows]) -> tuple[float, Rows]:
+        total = counts.total()
+        return max((surprise(counts[rows], total, p), rows) for rows, p in self.chances.items())
+
+    def _impossible(self, counts: Counter[Rows]) -> Rows | None:
+        return next((rows for rows in counts if rows not in self.chances), None)
+
+    def problem(self, got: Any, subject: str = "your result") -> str | None:
+        if misshapen := self._misshapen(got, subject):
+            return misshapen
+        counts = self._counts(got)
+        if (rows := self._impossible(counts)) is not None:
+            known = {row for rows in self.chances for row in rows}
+            if known.issuperset(rows):
+                return f"{subject} can be a set of rows that should never be drawn together."
+            return f"{subject} can hold a row that is not one of the examples."
+        if self._oddest(counts)[0] <= math.log(2 * len(self.chances) / FALSE_ALARM):
+            return None
+        if len(counts) == 1:
+            return f"{subject} is the same at every call, but it should be drawn afresh from `rng`."
+        return f"{subject} is possible each time, but some draws come up too often or too rarely."
+
+    def alike(self, got: Any, other: Any) -> bool:
+        if self.problem(got) != self.problem(other):
+            return False
+        if self._misshapen(got, ""):
+            return True
+        ours, theirs = self._counts(got), self._counts(other)
+        if self._impossible(ours) is not None or len(ours) == 1:
+            return True
+        pooled, total = ours + theirs, ours.total() + theirs.total()
+        return all(
+            sum(surprise(side[rows], side.total(), count / total) for side in (ours, theirs))
+            < SAME_HABIT
+            for rows, count in pooled.items()
+        )
+
+    def contrast(self, got: Any) -> str:
+        if self._misshapen(got, ""):
+            first = got.results[0] if isinstance(got, Tally) else got
+            return f"expected a draw such as {written(self.value)}, got {written(first)}"
+        counts = self._counts(got)
+        rows = self._impossible(counts) or self._oddest(counts)[1]
+        return (
+            f"expected {written(np.array(rows))} in {self.chances.get(rows, 0):.0%} of calls, "
+            f"got it in {counts[rows] / counts.total():.0%} of {counts.total()} calls"
+        )

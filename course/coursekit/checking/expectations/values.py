@@ -1,0 +1,155 @@
+"""Expectations of one array or one number."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from coursekit.checking.expectations.base import Expectation, shape_problem
+from coursekit.checking.notation import places, written
+from coursekit.checking.plain import record
+
+# Room for float32 arithmetic and for a 1e-8 added to a denominator, and for no real mistake.
+RELATIVE, OF_LARGEST, ABSOLUTE = 2e-4, 5e-6, 2e-6
+
+
+def near(got: np.ndarray, model: np.ndarray) -> np.ndarray:
+    size = np.abs(np.where(np.isfinite(model), model, 0.0))
+    room = RELATIVE * size + OF_LARGEST * size.max(initial=0) + ABSOLUTE
+    return (np.abs(got - model) <= room) | (got == model) | (np.isnan(got) & np.isnan(model))
+
+
+class _Cellwise(Expectation):
+    @abstractmethod
+    def right_cells(self, got: np.ndarray) -> np.ndarray:
+        """Which cells are right, given floats in the reference's shape."""
+
+    def matching_cells(self, got: np.ndarray, other: np.ndarray) -> np.ndarray:
+        return near(got, other) | (self.right_cells(got) & self.right_cells(other))
+
+    def problem(self, got: Any, subject: str = "your result") -> str | None:
+        model = np.asarray(self.value)
+        if misshapen := shape_problem(got, model, subject):
+            return misshapen
+        got = got.reshape(model.shape).astype(float)
+        wrong = ~self.right_cells(got)
+        if not wrong.any():
+            return None
+        for test, name in ((np.isnan, "NaN"), (np.isinf, "infinity")):
+            if (broken := wrong & test(got)).any():
+                found = f"has {name} {places(broken)}" if got.ndim else f"is {name}"
+                return f"{subject} {found}. Look for a division by 0, a log of 0 or an empty mean."
+        if not got.ndim:
+            return f"{subject} is not the right number."
+        return f"{subject} has the right shape, but differs {places(wrong)}."
+
+    def alike(self, got: Any, other: Any) -> bool:
+        if not (isinstance(got, np.ndarray) and isinstance(other, np.ndarray)):
+            return False
+        got, other = got.squeeze().astype(float), other.squeeze().astype(float)
+        if got.shape != other.shape:
+            return False
+        if got.shape != np.squeeze(self.value).shape:
+            return bool(near(got, other).all())
+        shape = np.shape(self.value)
+        return bool(self.matching_cells(got.reshape(shape), other.reshape(shape)).all())
+
+
+@record
+@dataclass(frozen=True)
+class Close(_Cellwise):
+    """The same numbers, up to rounding. Cells where `judged` is false may hold anything."""
+
+    value: Any
+    judged: Any = True
+
+    def right_cells(self, got: np.ndarray) -> np.ndarray:
+        return near(got, np.asarray(self.value, float)) | ~np.asarray(self.judged)
+
+
+@record
+@dataclass(frozen=True)
+class Exact(_Cellwise):
+    """The same whole numbers or booleans. A `value` of None expects None."""
+
+    value: Any
+
+    def right_cells(self, got: np.ndarray) -> np.ndarray:
+        return got == self.value
+
+    def problem(self, got: Any, subject: str = "your result") -> str | None:
+        if self.value is None:
+            return None if _is_none(got) else f"{subject} should be None."
+        return super().problem(got, subject)
+
+    def alike(self, got: Any, other: Any) -> bool:
+        return (_is_none(got) and _is_none(other)) or super().alike(got, other)
+
+    def tidy(self, got: Any) -> Any:
+        if _is_none(got):
+            return None
+        return int(got.item()) if self.value is None else super().tidy(got)
+
+
+def _is_none(got: Any) -> bool:
+    return isinstance(got, str) and got == "None"
+
+
+@record
+@dataclass(frozen=True)
+class OneOf(_Cellwise):
+    """Indices where ties may go either way: cell i may hold j if `allowed[i, j]`."""
+
+    value: Any
+    allowed: np.ndarray
+
+    def right_cells(self, got: np.ndarray) -> np.ndarray:
+        chosen = got[..., None] == np.arange(self.allowed.shape[-1])
+        return np.asarray((chosen & self.allowed).any(axis=-1))
+
+
+@record
+@dataclass(frozen=True)
+class Within(_Cellwise):
+    """One number in any of the intervals low < x <= high, given as the rows of `intervals`."""
+
+    value: float
+    intervals: np.ndarray
+
+    def right_cells(self, got: np.ndarray) -> np.ndarray:
+        low, high = self.intervals.T
+        return np.asarray(((low < got) & (got <= high)).any())
+
+    def contrast(self, got: Any) -> str:
+        spans = [f"above {written(a)} and up to {written(b)}" for a, b in self.intervals.tolist()]
+        return f"expected a number {' or '.join(spans)}, got {written(got)}"
+
+
+@record
+@dataclass(frozen=True)
+class Directions(_Cellwise):
+    """Unit vectors in columns, each with either sign.
+
+    Only the first `fixed` columns are determined by the data. Any others must merely complete
+    them to an orthonormal set.
+    """
+
+    value: np.ndarray
+    fixed: int
+
+    def right_cells(self, got: np.ndarray) -> np.ndarray:
+        orthonormal = (np.abs(got.T @ got - np.eye(got.shape[1])) < 1e-3).all(axis=0)
+        free = np.arange(got.shape[1]) >= self.fixed
+        return np.where(free, orthonormal, self._same_line(got, self.value))
+
+    def matching_cells(self, got: np.ndarray, other: np.ndarray) -> np.ndarray:
+        return self._same_line(got, other)[:, : self.fixed]
+
+    @staticmethod
+    def _same_line(got: np.ndarray, model: np.ndarray) -> np.ndarray:
+        signs = np.where((got * model).sum(axis=0) < 0, -1, 1)
+        return np.abs(got * signs - model) < 1e-3
+
+    def contrast(self, got: Any) -> str:
+        return super().contrast(got) + " (any column may be negated)"

@@ -1,0 +1,111 @@
+"""What a function's code refers to, read without running it."""
+
+import dis
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+GIVEN = "coursekit.given"
+READY_MADE = {
+    "sklearn": "scikit-learn",
+    "reference": "the reference package",
+    "autograde": "the autograder",
+    "faiss": "Faiss",
+    "surprise": "Surprise",
+    "statsmodels": "statsmodels",
+}
+# SciPy's distances and linear algebra are tools. These parts of it are the exercises themselves.
+READY_MADE_IN_SCIPY = {"vq", "kmeans2", "whiten", "pdf", "logpdf", "zscore"}
+
+
+@dataclass(frozen=True)
+class Survey:
+    functions: tuple[FunctionType, ...]  # the function, and the notebook's functions that it uses
+    borrowed: tuple[str, ...]  # ready-made implementations
+    strays: tuple[str, ...]  # the notebook's data, read in place of an argument
+
+
+def home_of(function: Callable[..., Any]) -> dict[str, Any]:
+    """The globals of the notebook that defined a function."""
+    while isinstance(function, partial):
+        function = function.func
+    function = inspect.unwrap(function)
+    written = function if hasattr(function, "__globals__") else type(function).__call__
+    return getattr(written, "__globals__", {})
+
+
+def survey(function: Callable[..., Any]) -> Survey:
+    home = home_of(function)
+    functions: list[FunctionType] = []
+    origins: set[str] = set()
+    names: set[str] = set()
+    strays: set[str] = set()
+    seen: dict[int, Any] = {}
+    waiting: list[Any] = [function]
+    while waiting:
+        value = waiting.pop()
+        if id(value) in seen:
+            continue
+        seen[id(value)] = value
+        origins.add(_origin(value))
+        waiting += _contents(value, home)
+        if not (isinstance(value, FunctionType) and value.__globals__ is home):
+            continue
+        functions.append(value)
+        for code in _nested(value.__code__):
+            names.update(code.co_names)
+            for step in dis.get_instructions(code):
+                if step.opname == "IMPORT_NAME":
+                    origins.add(step.argval)
+                elif step.opname == "LOAD_GLOBAL" and step.argval in home:
+                    waiting.append(home[step.argval])
+                    if _is_data(step.argval, home[step.argval]):
+                        strays.add(step.argval)
+    return Survey(tuple(functions), _borrowed(origins, names), tuple(sorted(strays)))
+
+
+def _origin(value: Any) -> str:
+    if isinstance(value, ModuleType):
+        return value.__name__
+    named = value if isinstance(value, FunctionType | type) else type(value)
+    return f"{named.__module__}.{named.__name__}"
+
+
+def _contents(value: Any, home: dict[str, Any]) -> list[Any]:
+    """What a wrapper, a closure or one of the notebook's classes holds."""
+    if isinstance(value, partial):
+        return [value.func]
+    if isinstance(value, type):
+        return list(vars(value).values()) if value.__module__ == home.get("__name__") else []
+    if isinstance(value, FunctionType) and value.__globals__ is home:
+        return [*inspect.getclosurevars(value).nonlocals.values(), *(value.__defaults__ or ())]
+    return [value.__wrapped__] if callable(value) and hasattr(value, "__wrapped__") else []
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _is_data(name: str, value: Any) -> bool:
+    """Arrays and counts such as k. A constant such as EPSILON or MAX_STEPS is no fault."""
+    return isinstance(value, np.ndarray) or (isinstance(value, int) and len(name) == 1)
+
+
+def _borrowed(origins: set[str], names: set[str]) -> tuple[str, ...]:
+    paths = [origin.split(".") for origin in origins]
+    found = {READY_MADE[path[0]] for path in paths if path[0] in READY_MADE}
+    from_scipy = {part for path in paths if path[0] == "scipy" for part in path}
+    if from_scipy:
+        found |= {f"SciPy's {name}" for name in READY_MADE_IN_SCIPY & (names | from_scipy)}
+    found |= {origin for origin in origins if origin.startswith(GIVEN + ".")}
+    if GIVEN in origins:
+        found |= {f"{GIVEN}.{name}" for name in names}
+    return tuple(sorted(found))

@@ -1,0 +1,166 @@
+"""Runs a function on some inputs and writes down, as plain data, what happened."""
+
+import builtins
+import copy
+import io
+import linecache
+import random
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from coursekit.checking.inspection import home_of, survey
+from coursekit.checking.plain import encode, record
+from coursekit.checking.results import Result, as_numbers, tally
+from coursekit.checking.stopwatch import TIME_LIMIT, OutOfTime, time_limit
+
+RNG = "a random generator"  # an argument that stands for a Generator made from the call's seed
+MAX_TEXT = 400
+
+
+def _require(kind: type, *values: Any) -> None:
+    """These records may come from a student's process, so their fields are not taken on trust."""
+    if not all(isinstance(value, kind) for value in values):
+        raise ValueError(f"expected {kind.__name__}")
+
+
+@record
+@dataclass(frozen=True)
+class Call:
+    args: tuple[Any, ...]
+    seed: int = 0
+    repeats: int = 1  # above 1, the result is a Tally
+
+
+@record
+@dataclass(frozen=True)
+class Failure:
+    kind: str  # the exception's class
+    text: str
+    helper: str  # the notebook's function that raised it, unless that was the answer itself
+    line: str
+
+    def __post_init__(self) -> None:
+        _require(str, self.kind, self.text, self.helper, self.line)
+
+
+@record
+@dataclass(frozen=True)
+class Outcome:
+    result: Result | Failure
+    changed: tuple[int, ...] = ()  # positions of the arguments that the call altered
+    printed: str = ""
+
+    def __post_init__(self) -> None:
+        _require(int, *self.changed)
+        _require(str, self.printed)
+
+
+@record
+@dataclass(frozen=True)
+class Attempt:
+    outcomes: tuple[Outcome, ...]  # one a call, ending early if time ran out
+    borrowed: tuple[str, ...] = ()
+    strays: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        _require(tuple, self.outcomes)
+        _require(Outcome, *self.outcomes)
+        _require(str, *self.borrowed, *self.strays)
+
+
+class _Excerpt(io.StringIO):
+    """Keeps the start of what is printed, so that a flood costs no memory."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: MAX_TEXT - self.tell()])
+        return len(text)
+
+
+@contextmanager
+def quietly() -> Iterator[io.StringIO]:
+    """Capture prints, and drop warnings and progress bars."""
+    printed = _Excerpt()
+    with (
+        redirect_stdout(printed),
+        redirect_stderr(_Excerpt()),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        yield printed
+
+
+@contextmanager
+def _unattended() -> Iterator[None]:
+    """Nobody answers input(), and the global generators are put back afterwards."""
+
+    def no_input(prompt: object = "") -> str:
+        raise EOFError("nobody can type an answer during a check")
+
+    ask, numpy_state, python_state = builtins.input, np.random.get_state(), random.getstate()
+    builtins.input = no_input
+    try:
+        yield
+    finally:
+        builtins.input = ask
+        np.random.set_state(numpy_state)
+        random.setstate(python_state)
+
+
+def attempt(
+    function: Callable[..., Any],
+    calls: Sequence[Call],
+    cpu: float = TIME_LIMIT,
+    wall: float = 5 * TIME_LIMIT,
+) -> Attempt:
+    found = survey(function)
+    outcomes = []
+    with _unattended(), time_limit(cpu, wall, home_of(function)):
+        for call in calls:
+            outcomes.append(_run(function, call))
+            if ran_out_of_time(outcomes[-1]):
+                break
+    return Attempt(tuple(outcomes), found.borrowed, found.strays)
+
+
+def ran_out_of_time(outcome: Outcome) -> bool:
+    return isinstance(outcome.result, Failure) and outcome.result.kind == OutOfTime.__name__
+
+
+def _run(function: Callable[..., Any], call: Call) -> Outcome:
+    args = list(copy.deepcopy(call.args))
+    generators = [place for place, arg in enumerate(args) if isinstance(arg, str) and arg == RNG]
+    for place in generators:
+        args[place] = np.random.default_rng(call.seed)
+    # Seeded, so that an answer that uses a global generator always gets the same score.
+    np.random.seed(call.seed % 2**32)
+    random.seed(call.seed)
+    with quietly() as printed:
+        try:
+            results = [as_numbers(function(*args)) for _ in range(call.repeats)]
+        except (Exception, SystemExit, OutOfTime) as error:
+            return Outcome(_failure(error, function), printed=printed.getvalue())
+    changed = tuple(
+        place
+        for place, (before, after) in enumerate(zip(call.args, args))
+        if place not in generators and encode(before) != encode(after)
+    )
+    return Outcome(tally(results) if call.repeats > 1 else results[0], changed, printed.getvalue())
+
+
+def _failure(error: BaseException, function: Callable[..., Any]) -> Failure:
+    home = home_of(function)
+    own = [step for step in traceback.walk_tb(error.__traceback__) if step[0].f_globals is home]
+    helper = line = ""
+    if own:
+        frame, number = own[-1]
+        line = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+        outermost = frame.f_code.co_qualname.partition(".")[0]
+        if outermost != getattr(function, "__name__", outermost):
+            helper = outermost
+    return Failure(type(error).__name__, str(error)[:MAX_TEXT], helper, line[:MAX_TEXT])
