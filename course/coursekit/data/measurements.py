@@ -107,7 +107,7 @@ def _read(file: str, captions: dict[str, str], label_names: tuple[str, ...] = ()
     X = parse(usecols=[header.index(name) for name in captions])
     labels, row_names = None, ()
     if "label" in header:
-        labels = parse(usecols=header.index("label"), dtype=np.int64, converters=label_names.index)
+        labels = parse(usecols=header.index("label"), converters=label_names.index).astype(np.int64)
     if "name" in header:
         row_names = tuple(parse(usecols=header.index("name"), dtype=object))
     return Table(X, tuple(captions), tuple(captions.values()), labels, label_names, row_names)
