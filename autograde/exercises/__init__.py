@@ -1,4 +1,4 @@
-"""One module a lesson, named as the lesson without its number, with an entry for each exercise."""
+"""One package a lesson, named as the lesson without its number, with one module an exercise."""
 
 from importlib import import_module
 
@@ -10,5 +10,4 @@ def topic_of(lesson: str) -> str:
 
 
 def exercises_of(lesson: str) -> tuple[Exercise, ...]:
-    module = import_module(f"{__name__}.{topic_of(lesson)}")
-    return tuple(value for value in vars(module).values() if isinstance(value, Exercise))
+    return import_module(f"{__name__}.{topic_of(lesson)}").EXERCISES

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.checking import RNG, Call, Case, Failure, KnownMistake, Outcome, Sheet, attempt
-from coursekit.checking.expectations import Close, Expectation
+from coursekit.checking.expectations import Close, Expectation, Parts
 
 Args = tuple[Any, ...]
 Function = Callable[..., Any]
@@ -37,6 +37,11 @@ class Mistake:
 
 def close(result: Any, *args: Any) -> Expectation:
     return Close(result)
+
+
+def close_parts(*names: str) -> Callable[..., Expectation]:
+    """Expect a tuple of arrays or numbers, which failed checks call by these names."""
+    return lambda result, *args: Parts(dict(zip(names, map(Close, result))))
 
 
 @dataclass(frozen=True, eq=False)

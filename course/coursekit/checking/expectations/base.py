@@ -1,7 +1,7 @@
 """What every expectation can do, and the reading of a result as an array of the right shape."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from coursekit.checking.notation import written
 
 class Expectation(ABC):
     value: Any  # the reference's result
+    whole: ClassVar[bool] = False  # whether it holds whole numbers for every input
 
     @abstractmethod
     def problem(self, got: Any, subject: str = "your result") -> str | None:
@@ -25,7 +26,7 @@ class Expectation(ABC):
     def tidy(self, got: Any) -> Any:
         """A right result for any input, in the reference's types: flat integer labels, say."""
         model = np.asarray(self.value)
-        array = np.asarray(got).astype(model.dtype, copy=False)
+        array = np.asarray(got).astype(model.dtype if self.whole else float, copy=False)
         if model.ndim == 0:
             return array.item()
         return array.ravel() if model.ndim == 1 else array

@@ -74,6 +74,7 @@ class Exact(_Cellwise):
     """The same whole numbers or booleans. A `value` of None expects None."""
 
     value: Any
+    whole = True
 
     def right_cells(self, got: np.ndarray) -> np.ndarray:
         return got == self.value
@@ -87,9 +88,9 @@ class Exact(_Cellwise):
         return (_is_none(got) and _is_none(other)) or super().alike(got, other)
 
     def tidy(self, got: Any) -> Any:
-        if _is_none(got):
+        if got is None:
             return None
-        return int(got.item()) if self.value is None else super().tidy(got)
+        return int(np.asarray(got).item()) if self.value is None else super().tidy(got)
 
 
 def _is_none(got: Any) -> bool:
@@ -103,6 +104,7 @@ class OneOf(_Cellwise):
 
     value: Any
     allowed: np.ndarray
+    whole = True
 
     def right_cells(self, got: np.ndarray) -> np.ndarray:
         chosen = got[..., None] == np.arange(self.allowed.shape[-1])

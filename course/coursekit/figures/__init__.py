@@ -1,0 +1,1 @@
+"""The lessons' figures: one module a lesson, drawn on the common `canvas`."""

@@ -1,0 +1,71 @@
+"""Right answers pass and known mistakes are named, at home and for any class."""
+
+import inspect
+
+from autograde.build.derive import source_names
+from autograde.exercises import exercises_of
+from coursekit.checking import attempt, visible_sheet
+from coursekit.checking.diagnosis import recognise
+from tests.exercises.notebook import (
+    as_students,
+    every_exercise,
+    right_answers,
+    typed_in,
+    verdict_on,
+)
+
+CLASS_SEEDS = range(100)
+
+
+def right_functions(lesson, exercise):
+    answers = right_answers(lesson, exercise).items()
+    functions = {name: as_students(lesson, exercise, function) for name, function in answers}
+    model = typed_in(lesson, exercise.name, inspect.getsource(exercise.function))
+    return {**functions, "the model answer": model}
+
+
+def wrong_functions(lesson, exercise):
+    return [
+        (mistake, wrong.__name__, as_students(lesson, exercise, wrong))
+        for mistake in exercise.mistakes
+        for wrong in mistake.functions
+    ]
+
+
+def test_the_course_is_whole():
+    exercises = [exercise for lesson in source_names() for exercise in exercises_of(lesson)]
+    assert len({exercise.name for exercise in exercises}) == len(exercises) >= 42
+    assert sum(len(exercise.mistakes) for exercise in exercises) >= 150
+
+
+@every_exercise
+def test_right_answers_pass_at_home(lesson, exercise):
+    assert len(right_answers(lesson, exercise)) >= 3
+    for name, function in right_functions(lesson, exercise).items():
+        verdict = verdict_on(visible_sheet(exercise.name), function)
+        assert verdict.status == "right", (name, verdict)
+
+
+@every_exercise
+def test_each_mistake_gets_its_own_diagnosis_and_a_small_example(lesson, exercise):
+    sheet = visible_sheet(exercise.name)
+    too_big_to_show = {kind.name for kind in exercise.kinds if kind.example is None}
+    for mistake, name, function in wrong_functions(lesson, exercise):
+        outcomes = attempt(function, sheet.calls).outcomes
+        assert {known.name for known in recognise(sheet, outcomes)} == {mistake.name}, name
+        verdict = verdict_on(sheet, function)
+        assert verdict.message == mistake.explanation, name
+        assert "an array of shape" not in verdict.example or verdict.kind in too_big_to_show, name
+
+
+@every_exercise
+def test_every_class_gets_the_verdict_given_at_home(lesson, exercise):
+    wrong = {name: function for _, name, function in wrong_functions(lesson, exercise)}
+    functions = right_functions(lesson, exercise) | wrong
+    home = visible_sheet(exercise.name)
+    statuses = {name: verdict_on(home, function).status for name, function in functions.items()}
+    for seed in CLASS_SEEDS:
+        sheet = exercise.hidden_sheet(seed)
+        for name, function in functions.items():
+            verdict = verdict_on(sheet, function)
+            assert verdict.status == statuses[name], (name, seed, verdict)
