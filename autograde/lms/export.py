@@ -1,10 +1,22 @@
 """Fill in the instructor's own Canvas gradebook or Moodle worksheet."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from autograde.errors import UserError
+from autograde.lms.columns import choose_columns
+from autograde.lms.gradebooks import Gradebook, as_gradebook
+from autograde.lms.matching import pair
+from autograde.lms.names import resolve_lesson, words
 from autograde.lms.records import Receipt
+from autograde.lms.saving import save
+from autograde.lms.table import Row, read_table
+from autograde.pages.spreadsheet import number
+
+LEFT_ALONE = ("EX", "EXCUSED", "N/A")
+_NOT_FINAL = {"needs_marking": "written answers await marking", "unreadable": "unreadable file"}
 
 
 @dataclass(frozen=True)
@@ -16,6 +28,15 @@ class Grade:
     score: float | None  # after the late penalty
     max_score: float
     problem: str = ""  # set it to hold the grade back, as for a mark out of range
+
+    @property
+    def objection(self) -> str:
+        """Why this grade is not final; empty if it is."""
+        if self.problem or self.status != "graded":
+            return self.problem or _NOT_FINAL.get(self.status, self.status)
+        if self.score is None or not 0 <= self.score <= self.max_score + 1e-9 or not self.max_score:
+            return f"a score of {self.score} out of {number(self.max_score)} is out of range"
+        return ""
 
 
 @dataclass(frozen=True)
@@ -42,4 +63,78 @@ def fill_gradebook(
 
     `lesson` and `column` are the CLI's --lesson and --column, which error messages name.
     """
-    raise NotImplementedError
+    book = _read_gradebook(source)
+    if output.exists() and output.samefile(source):
+        raise UserError(f"The output would overwrite {source}: choose another name.")
+    lesson = lesson and resolve_lesson(lesson)
+    grades = [grade for grade in grades if lesson in (None, grade.receipt.lesson)]
+    if not grades:
+        raise UserError(f"Nothing has been graded{f' for {lesson}' if lesson else ''} yet.")
+    columns = choose_columns(book, [grade.receipt for grade in grades], titles, column)
+
+    mark = book.decimal_mark()
+    changes: dict[Row, dict[int, str]] = defaultdict(dict)
+    placed, held_back, not_in_file, without_work = [], [], [], []
+    for name in sorted({grade.receipt.lesson for grade in grades}):
+        if name not in columns:
+            placed.append(f"{name}: no column in this file")
+            continue
+        index = columns[name]
+        placed.append(f"{name}: {book.table.header[index]}")
+        of_lesson = [grade for grade in grades if grade.receipt.lesson == name]
+        grade_in = _match(book, of_lesson)
+        matched = {grade.receipt.student.id for grade in grade_in.values()}
+        students = (grade.receipt.student for grade in of_lesson)
+        not_in_file += [f"{student}, {name}" for student in students if student.id not in matched]
+        for row, student in book.students.items():
+            cell, grade = row[index], grade_in.get(row)
+            if grade is None:
+                without_work.append(f"{student}, {name}")
+            elif cell.upper() in LEFT_ALONE or grade.objection:
+                why = grade.objection or "not counted in the LMS"
+                stays = f"; the cell keeps its {cell}" if cell else ""
+                held_back.append(f"{student}, {name}: {why}{stays}")
+            else:
+                scaled = (grade.score or 0) / grade.max_score * book.maximum(row, index)
+                changes[row][index] = number(scaled, 2).replace(".", mark)
+    if len(not_in_file) == sum(grade.receipt.lesson in columns for grade in grades):
+        raise UserError(
+            f"{source} has a row for none of the graded students, such as {not_in_file[0]}. "
+            "Is it from this course and assignment?"
+        )
+    save(output, book.table.with_cells(changes))
+    filled = sum(map(len, changes.values()))
+    return Export(filled, tuple(placed), tuple(held_back), tuple(not_in_file), tuple(without_work))
+
+
+def _read_gradebook(path: Path) -> Gradebook:
+    expected = (
+        "a Canvas gradebook (with Student and ID columns) "
+        "or a Moodle grading worksheet (with Identifier, Grade and Maximum Grade)"
+    )
+    book = as_gradebook(read_table(path, as_gradebook, expected))
+    assert book
+    return book
+
+
+def _match(book: Gradebook, grades: Sequence[Grade]) -> dict[Row, Grade]:
+    """Work from the file's own platform goes by that platform's number, and never by name."""
+    by_account = {g.receipt.account: g for g in grades if g.receipt.platform == book.platform}
+    grade_in = {}
+    for row, student in book.students.items():
+        grade = by_account.get(student.id)
+        if grade and (book.platform == "canvas" or _may_be(grade.receipt, row)):
+            grade_in[row] = grade
+    others = [grade for grade in grades if grade.receipt.platform != book.platform]
+    rows = [row for row in book.students if row not in grade_in]
+    listed = [book.students[row] for row in rows]
+    if book.platform == "moodle":  # a participant number says nothing of work from elsewhere
+        listed = [replace(student, id=student.email) for student in listed]
+    pairs = pair([grade.receipt.student for grade in others], listed)
+    return grade_in | {rows[j]: others[i] for i, j in pairs.items()}
+
+
+def _may_be(receipt: Receipt, row: Row) -> bool:
+    """Whether the row has any of the name: the same number on another Moodle is someone else."""
+    text = "".join(words(" ".join(row.cells[:4])))
+    return any(word in text for word in words(receipt.student.name)) or not receipt.student.name

@@ -1,11 +1,21 @@
 """Take in a download: the latest attempt of each student at each lesson."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograde.lms.records import Receipt, Student
+from autograde.errors import UserError
+from autograde.lms.archive import File, Refused, open_download
+from autograde.lms.choice import choose, lesson_of, seconds
+from autograde.lms.claims import Layout, Owner
+from autograde.lms.contents import LITTER, Item, inspect, is_litter
+from autograde.lms.folders import folder_layout
+from autograde.lms.identity import identify
+from autograde.lms.layouts import lms_layout
+from autograde.lms.names import resolve_lesson
+from autograde.lms.records import Platform, Receipt, Student
 
 
 @dataclass(frozen=True)
@@ -48,4 +58,123 @@ def take_in(
     `known` holds the class's earlier receipts, which keep ids stable through a term.
     `lesson` is where uploads go whose content does not tell their lesson.
     """
-    raise NotImplementedError
+    known, roster = list(known), list(roster)
+    lesson = lesson and resolve_lesson(lesson)
+    with open_download(path) as files:
+        own = [file for file in files if not is_litter(file)]
+        if not own:
+            raise UserError(f"{path} holds no notebooks: it is empty, or has only hidden files.")
+        layout = lms_layout(own) or folder_layout(own)
+        items_of, strays = _inspect_all(layout, [*roster, *(r.student for r in known)])
+        items = [item for items in items_of.values() for item in items]
+        if len(files) == 1 and files[0].name == path.name and path.is_file():
+            _require_notebook(path, items + strays)
+        likely = [lesson] if lesson else _likely_lessons(items, known)
+        chosen = {owner: choose(items, likely) for owner, items in items_of.items()}
+        if not any(chosen.values()):
+            example = "".join(f" ({item.path}: {item.problem})" for item in items[:1])
+            raise UserError(f"{path} holds no notebook of this course{example}.")
+        lessons_of = {owner: set(found) for owner, found in chosen.items() if found}
+        students = identify(layout.platform, lessons_of, known, roster)
+
+        uploads = []
+        unused = _unclaimed(files, layout) + [Unused(item.path, item.problem) for item in strays]
+        for owner, found in chosen.items():
+            student = students.get(owner, Student(""))
+            others = [item for item in items_of[owner] if item not in found.values()]
+            unused += [_passed_over(item, found, student) for item in others]
+            for name, item in found.items():
+                uploads.append(_upload(item, name, student, layout.platform, others))
+        uploads.sort(key=lambda upload: (upload.receipt.student.id, upload.receipt.lesson))
+        unused.sort(key=lambda file: file.path)
+        yield Intake(layout.platform, tuple(uploads), tuple(unused))
+
+
+def _inspect_all(
+    layout: Layout, expected: Sequence[Student]
+) -> tuple[dict[Owner, list[Item]], list[Item]]:
+    """Each owner's items, and the loose files that turn out to be nobody's work."""
+    accounts = {key for student in expected for key in (student.id, *student.aliases)}
+    accounts |= {claim.owner.account for claim in layout.claims if not claim.loose}
+    items_of, strays = defaultdict(list), []
+    for claim in layout.claims:
+        items = inspect(claim)
+        if claim.owner.account in accounts or not items[0].problem:
+            items_of[claim.owner] += items
+        else:
+            strays += items
+    return items_of, strays
+
+
+def _require_notebook(path: Path, items: Sequence[Item]) -> None:
+    if all(item.problem for item in items):
+        raise UserError(f"{path} cannot be graded: {items[0].problem}.")
+
+
+def _likely_lessons(items: Sequence[Item], known: Sequence[Receipt]) -> list[str]:
+    """The download's lessons, commonest first; failing that, the class's only lesson so far."""
+    counts = Counter(item.lesson for item in items if not item.problem)
+    counts = counts or Counter(map(lesson_of, items))
+    earlier = {receipt.lesson for receipt in known}
+    return [name for name, _ in counts.most_common() if name] or list(earlier) * (len(earlier) == 1)
+
+
+def _upload(
+    item: Item, lesson: str, student: Student, platform: Platform, others: Sequence[Item]
+) -> Upload:
+    claim = item.claim
+    receipt = Receipt(
+        student,
+        lesson,
+        platform,
+        claim.owner.account,
+        item.path,
+        item.filename,
+        claim.submitted_at,
+        claim.late,
+        claim.attempt,
+    )
+    rivals = sum(other.lesson == lesson and not other.problem for other in others)
+    notes = (f"Of {rivals + 1} notebooks for this lesson, {item.filename} was taken.",)
+
+    def read() -> bytes:
+        try:
+            return item.read()
+        except Refused as cause:
+            raise UserError(f"{item.path} changed during grading: {cause}.") from None
+
+    return Upload(receipt, read, item.problem, notes if rivals else ())
+
+
+def _passed_over(item: Item, chosen: dict[str, Item], student: Student) -> Unused:
+    if item.problem:
+        # Pictures and data beside a graded notebook are normal; a second, broken notebook is not.
+        harmless = not item.broken and any(not found.problem for found in chosen.values())
+        routine = item.problem == LITTER or (harmless and not item.filename.endswith(".ipynb"))
+        return Unused(item.path, item.problem, student.id, routine)
+    taken = chosen[item.lesson or ""]
+    if taken.problem:
+        reason = "it is an earlier attempt, and the latest is unreadable: grade it to accept it"
+        return Unused(item.path, reason, student.id)
+    if seconds(item) < seconds(taken):
+        return Unused(item.path, f"it is an earlier attempt than {taken.path}", student.id, True)
+    return Unused(item.path, f"{taken.path} was taken for the same lesson", student.id)
+
+
+def _unclaimed(files: Sequence[File], layout: Layout) -> list[Unused]:
+    claimed, records = {claim.file for claim in layout.claims}, set(layout.records)
+    folders = {file.parts[:depth] for file in claimed for depth in range(len(file.parts))}
+    unused = []
+    for file in files:
+        if file in claimed:
+            continue
+        if is_litter(file):
+            # A checkpoint may be all that is left of somebody's work.
+            orphan = file.parts[-2:-1] == (".ipynb_checkpoints",) and file.parts[:-2] not in folders
+            reason = "it is a checkpoint, with no work beside it" if orphan else LITTER
+            unused.append(Unused(file.path, reason, routine=not orphan))
+        elif file in records:
+            unused.append(Unused(file.path, "it is a record of the download", routine=True))
+        else:
+            unused.append(Unused(file.path, "its name and place do not say whose it is"))
+    return unused
