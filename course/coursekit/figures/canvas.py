@@ -80,9 +80,10 @@ def draw_points(
 
 
 def draw_centroids(axes: Axes, centroids: np.ndarray) -> None:
-    """A black-edged cross for each centroid, in its cluster's colour."""
+    """A cross for each centroid, in its cluster's colour, on a disc that hides the crowd."""
+    axes.scatter(*centroids[:, :2].T, s=210, c="white", edgecolors=INK, linewidths=0.8, zorder=4)
     colours = [colour(j) for j in range(len(centroids))]
-    axes.scatter(*centroids[:, :2].T, s=170, c=colours, marker="X", edgecolors=INK, zorder=5)
+    axes.scatter(*centroids[:, :2].T, s=100, c=colours, marker="X", edgecolors=INK, zorder=5)
 
 
 def grid(axes: Axes, steps: int = 200) -> np.ndarray:
