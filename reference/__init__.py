@@ -1,6 +1,7 @@
 """The algorithms of the course, in NumPy.
 
 Each lesson has a module of exercise functions: the model answers, and the oracle for every grade.
+`models` holds the whole algorithms, which check their input and run on the tuned `kernels`.
 """
 
 from reference.anomaly import (
@@ -25,6 +26,14 @@ from reference.content_based import content_cost, content_gradient, fit_user
 from reference.faster_kmeans import elkan_candidates, minibatch_step, update_bounds
 from reference.kmeans import assign_clusters, init_centroids, run_kmeans, update_centroids
 from reference.mixtures import responsibilities, update_mixture
+from reference.models.density import log_density
+from reference.models.detector import DetectionReport, Detector, fit_detector
+from reference.models.kmeans import KMeans, fit_kmeans
+from reference.models.mixture import Mixture, fit_mixture
+from reference.models.pca import PCA, fit_pca_model
+from reference.models.ratings import SparseRatings
+from reference.models.recommender import Recommender, fit_collaborative, fit_content_based
+from reference.models.sweep import Sweep, silhouette_score, sweep_k
 from reference.multivariate import (
     estimate_covariance,
     mahalanobis_squared,
@@ -34,6 +43,14 @@ from reference.objective import best_run, distortion, first_increase, kmeans_plu
 from reference.pca import choose_components, fit_pca, project, reconstruct
 
 __all__ = [
+    "PCA",
+    "DetectionReport",
+    "Detector",
+    "KMeans",
+    "Mixture",
+    "Recommender",
+    "SparseRatings",
+    "Sweep",
     "assign_clusters",
     "best_k_by_silhouette",
     "best_run",
@@ -48,11 +65,18 @@ __all__ = [
     "estimate_covariance",
     "estimate_gaussian",
     "first_increase",
+    "fit_collaborative",
+    "fit_content_based",
+    "fit_detector",
+    "fit_kmeans",
+    "fit_mixture",
     "fit_pca",
+    "fit_pca_model",
     "fit_user",
     "gaussian_log_density",
     "init_centroids",
     "kmeans_plus_plus",
+    "log_density",
     "mahalanobis_squared",
     "minibatch_step",
     "multivariate_log_density",
@@ -69,10 +93,12 @@ __all__ = [
     "run_kmeans",
     "select_threshold",
     "silhouette_samples",
+    "silhouette_score",
     "similar_movies",
     "split_for_anomalies",
     "squared_distances",
     "standardize",
+    "sweep_k",
     "update_bounds",
     "update_centroids",
     "update_mixture",
