@@ -18,7 +18,7 @@ import nbformat
 from autograde.build.compose import compose
 from autograde.build.execute import executed
 from autograde.build.given import given_module
-from autograde.build.release import release_notebook
+from autograde.build.release import holds_work, release_notebook
 from autograde.errors import UserError
 from autograde.exercises import exercises_of, topic_of
 from autograde.paths import COURSE, COURSEKIT, IN_CHECKOUT, LESSON_TEXTS, SOLUTIONS
@@ -42,20 +42,24 @@ def source_names() -> list[str]:
     return [path.stem for path in sorted(LESSON_TEXTS.glob("[0-9][0-9]_*.md"))]
 
 
-def derived_files(names: Sequence[str]) -> Iterator[Derived]:
+def derived_files(names: Sequence[str], rerun: bool = False) -> Iterator[Derived]:
     """In the order of making: a solved notebook needs its cases, and a release needs that."""
     yield Derived(COURSEKIT / "given.py", given_module)
     for name in names:
         yield _cases(name)
-        yield _solution(name)
+        yield _solution(name, rerun)
         yield _release(name)
 
 
 def rebuild(names: Sequence[str], force: bool) -> list[Path]:
     if not IN_CHECKOUT:
         raise UserError("Building needs the lessons' texts: run it in a clone of the repository.")
+    names = [_full_name(name) for name in names] or source_names()
+    for path in (COURSE / f"{name}.ipynb" for name in names):
+        if path.exists() and holds_work(nbformat.read(path, 4)):
+            raise UserError(f"{path} holds somebody's answers. Move it away, then build again.")
     changed = []
-    for derived in derived_files([_full_name(name) for name in names] or source_names()):
+    for derived in derived_files(names, rerun=force):
         if force or not derived.is_current():
             text = derived.make()
             derived.path.write_text(text, "utf-8", newline="\n")
@@ -95,7 +99,7 @@ def _cases(name: str) -> Derived:
     return Derived(path, make, lambda text: json.loads(text)["digest"] == digest)
 
 
-def _solution(name: str) -> Derived:
+def _solution(name: str, rerun: bool) -> Derived:
     notebook = compose(name)
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     digest = _digest(_code("coursekit.figures", topic_of(name)), *code)
@@ -108,11 +112,18 @@ def _solution(name: str) -> Derived:
             cell.update(outputs=old.outputs, execution_count=old.execution_count)
         return nbformat.writes(notebook) + "\n"
 
+    def make() -> str:
+        """Run the notebook, unless only its prose has changed."""
+        stored = nbformat.read(path, 4) if path.exists() and not rerun else None
+        if stored and stored.metadata.course.digest == digest:
+            return with_outputs_of(stored)
+        return with_outputs_of(executed(notebook, name))
+
     def matches(text: str) -> bool:
         stored = nbformat.reads(text, 4)
         return stored.metadata.course.digest == digest and text == with_outputs_of(stored)
 
-    return Derived(path, lambda: with_outputs_of(executed(notebook, name)), matches)
+    return Derived(path, make, matches)
 
 
 def _release(name: str) -> Derived:

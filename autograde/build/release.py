@@ -12,6 +12,7 @@ from nbgrader.preprocessors import (
     ComputeChecksums,
     LockCells,
 )
+from nbgrader.utils import compute_checksum, is_solution
 
 STEPS = (
     LockCells,
@@ -30,3 +31,9 @@ def release_notebook(master: NotebookNode) -> NotebookNode:
     for step in STEPS:
         notebook, _ = step().preprocess(notebook, {"language": "python", "nbgrader": {}})
     return notebook
+
+
+def holds_work(release: NotebookNode) -> bool:
+    """Whether any answer cell has been edited since the notebook was released."""
+    answers = [cell for cell in release.cells if is_solution(cell)]
+    return any(compute_checksum(cell) != cell.metadata.nbgrader.checksum for cell in answers)

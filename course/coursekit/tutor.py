@@ -37,8 +37,7 @@ def check(answer: Function | str) -> None:
         print(f"○ {name} is not defined yet. Run its cell first.")
         return
     verdict = _verdict(name, function, afresh=True)
-    faulty_helpers = _faulty_helpers(name, function, notebook) if verdict.example else []
-    print(_report(name, verdict, faulty_helpers))
+    print(_report(name, verdict, _faulty_helpers(name, verdict, function, notebook)))
     # `nbgrader validate` counts a cell as failed only if it raises.
     if verdict.share < 1 and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise AssertionError(f"{name}: {verdict.message}")
@@ -142,8 +141,14 @@ def _verdict(name: str, function: Function, afresh: bool = False) -> Verdict:
     return _latest[name][1]
 
 
-def _faulty_helpers(name: str, function: Function, notebook: dict[str, Any]) -> list[str]:
-    """The other exercises that this answer calls, and that are written but not right."""
+def _faulty_helpers(
+    name: str, verdict: Verdict, function: Function, notebook: dict[str, Any]
+) -> list[str]:
+    """The other exercises that this answer calls, whose own faults could explain its failure."""
+    if not verdict.example:
+        return []
+    unexplained_edge = verdict.status == "edge_case" and not verdict.mistake
+    faults = ("wrong", "edge_case") if unexplained_edge else ("wrong",)
     used = survey(function).functions
     return [
         other
@@ -151,14 +156,14 @@ def _faulty_helpers(name: str, function: Function, notebook: dict[str, Any]) -> 
         for other in lesson
         if other != name
         and any(notebook.get(other) is helper for helper in used)
-        and _verdict(other, notebook[other]).status in ("wrong", "edge_case")
+        and _verdict(other, notebook[other]).status in faults
     ]
 
 
 def _report(name: str, verdict: Verdict, faulty_helpers: list[str]) -> str:
     message = verdict.message
     if faulty_helpers:
-        message = f"it calls your {' and '.join(faulty_helpers)}, so mend that first."
+        message = f"it calls your {' and '.join(faulty_helpers)}, whose check fails. Start there."
     lines = [_wrapped(f"{SIGNS[verdict.status]} {name}: {message}")]
     if verdict.example:
         only = "The ordinary cases are right. " * (verdict.status == "edge_case")

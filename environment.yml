@@ -1,0 +1,32 @@
+name: unsupervised-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - distributed>=2024.8
+  - filelock>=3.13
+  - hypothesis>=6.100
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - jupyterlab>=4.2
+  - jupytext>=1.16
+  - matplotlib-base>=3.9
+  - mypy>=1.11
+  - nbgrader>=0.9.5,<0.10
+  - nbval>=0.11
+  - nh3>=0.2.18
+  - numpy>=2.0
+  - pytest-xdist>=3.6
+  - pytest>=8
+  - pyyaml>=6
+  - rich>=13
+  - ruff>=0.6
+  - scikit-learn>=1.5
+  - scipy>=1.13
+  - threadpoolctl>=3.5
+  - typer>=0.15
+  - pip
+  # pip adds the course itself, and the few packages that it takes from PyPI.
+  - pip:
+      - -e .[test]

@@ -1,0 +1,27 @@
+import linecache
+import textwrap
+
+import pytest
+
+from autograde.lessons import load_lesson
+from coursekit import tutor
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Runs a cell in a new notebook of lesson 01, and returns what it printed, unwrapped."""
+    monkeypatch.setattr(tutor, "WIDTH", 1000)
+    tutor._hints_taken.clear()
+    notebook = {"__name__": "__main__"}
+
+    def run_cell(source):
+        source = textwrap.dedent(source)
+        file = f"<cell {hash(source)}>"
+        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+        exec(compile(source, file, "exec"), notebook)
+        printed = capsys.readouterr()
+        assert not printed.err
+        return printed.out
+
+    run_cell(load_lesson("01_kmeans").setup)
+    return run_cell
