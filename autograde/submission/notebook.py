@@ -37,6 +37,7 @@ class Cell:
     source: str
     grade_id: str = ""
     id: str = ""
+    skipped: bool = False  # tagged so that nbgrader would not run it
     outputs: tuple[dict[str, Any], ...] = field(default=(), repr=False)
     attachments: dict[str, Any] = field(default_factory=dict, repr=False)
 
@@ -106,12 +107,13 @@ def _why_not_json(data: bytes, text: str, error: ValueError) -> str:
 
 
 def _cell(stored: dict[str, Any]) -> Cell:
-    kind = stored.get("cell_type", "code")
+    kind, metadata = stored.get("cell_type", "code"), _as_dict(stored.get("metadata"))
     return Cell(
         kind=kind if kind in ("code", "raw") else "markdown",
         source=_text(stored.get("source", stored.get("input"))),
         grade_id=_text(_nbgrader(stored).get("grade_id")),
-        id=_text(stored.get("id", _as_dict(stored.get("metadata")).get("id"))),
+        id=_text(stored.get("id", metadata.get("id"))),
+        skipped="skip-execution" in _text(metadata.get("tags")),
         outputs=tuple(_dicts(stored.get("outputs"))),
         attachments=_as_dict(stored.get("attachments")),
     )

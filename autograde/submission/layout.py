@@ -1,0 +1,83 @@
+"""Compare a notebook with the one that was handed out: written answers, and what was disturbed."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from autograde.submission.notebook import Cell, Notebook
+
+PLACEHOLDER = "YOUR ANSWER HERE"
+PROMPT_OPENING = 60  # characters of a prompt that identify it when the rest was edited
+
+
+def essence(source: str) -> str:
+    """A cell's text without the spacing that editors and formatters change."""
+    return "".join(source.split())
+
+
+def disturbances(notebook: Notebook, release: Notebook, exercises: Sequence[str]) -> Iterator[str]:
+    """A sentence for each change to the grading cells. None of them affects a score."""
+    if not any(cell.grade_id for cell in notebook.cells):
+        yield "The cells' grading metadata was missing; answers were found by their content."
+    present = {essence(cell.source) for cell in notebook.cells if _would_run(cell)}
+    tests = {cell.grade_id: essence(cell.source) for cell in release.cells}
+    if changed := [name for name in exercises if tests[f"test_{name}"] not in present]:
+        yield (
+            f"The test cell of {', '.join(changed)} was deleted, edited or switched off; "
+            "the master's was used."
+        )
+
+
+def _would_run(cell: Cell) -> bool:
+    return cell.kind == "code" and not cell.skipped
+
+
+def written_answer(
+    notebook: Notebook, release: Notebook, name: str
+) -> tuple[str, tuple[int, ...], str]:
+    """The text of an answer, the positions of its cells, and the repair, if it took one."""
+    place = next(p for p, cell in enumerate(release.cells) if cell.grade_id == name)
+    prompt, cells = release.cells[place - 1], notebook.cells
+    handed_out = {essence(cell.source) for cell in release.cells} - {essence(PLACEHOLDER), ""}
+    # Jupyter keeps a cell's id when a tool strips its metadata.
+    marked = [p for p, cell in enumerate(cells) if name in (cell.grade_id, cell.id)]
+    opening = essence(prompt.source)[:PROMPT_OPENING]
+    prompts = [p for p, cell in enumerate(cells) if essence(cell.source).startswith(opening)]
+
+    texts = {p: _after_prompt(cells[p].source, prompt.source) for p in prompts}
+    texts |= {p: cells[p].source for p in marked if p not in texts}
+    for anchor in {*marked, *prompts}:
+        for p in _added_below(anchor, cells, handed_out, name):
+            is_prose = cells[p].kind != "code" or _is_all_comment(cells[p].source)
+            if is_prose or (not marked and p == anchor + 1):
+                texts.setdefault(p, cells[p].source)
+    texts = {p: text.replace(PLACEHOLDER, "").strip() for p, text in sorted(texts.items())}
+    found = tuple(p for p, text in texts.items() if text)
+    text = "\n\n".join(dict.fromkeys(texts[p] for p in found))
+    in_place = len(found) == 1 and found[0] in marked and cells[found[0]].kind == "markdown"
+    if in_place or not found:
+        return text, found, ""
+    numbers = ", ".join(str(p + 1) for p in found[:5])
+    return text, found, f"The written answer {name} was taken from cell {numbers}."
+
+
+def _added_below(
+    anchor: int, cells: Sequence[Cell], handed_out: Collection[str], name: str
+) -> Iterator[int]:
+    """The positions from below `anchor` down to the lesson's next cell."""
+    for position in range(anchor + 1, len(cells)):
+        cell = cells[position]
+        if cell.grade_id not in ("", name) or essence(cell.source) in handed_out:
+            return
+        yield position
+
+
+def _after_prompt(source: str, prompt: str) -> str:
+    """What the student typed into the question's own cell."""
+    asked = {essence(line) for line in prompt.split("\n")}
+    if essence(source) == essence(prompt):
+        return ""
+    return "\n".join(line for line in source.split("\n") if essence(line) not in asked)
+
+
+def _is_all_comment(source: str) -> bool:
+    return not re.search(r"(?m)^[ \t]*[^#\s]", source)
