@@ -26,4 +26,4 @@ def given_module() -> str:
     source = inspect.getsource(notation)
     first = next(node for node in ast.parse(source).body if isinstance(node, ast.Assign))
     shapes = "".join(source.splitlines(keepends=True)[first.lineno - 1 :])
-    return HEADER + "\n\n".join([shapes, *map(inspect.getsource, PRACTICE)])
+    return HEADER + "\n\n".join([shapes, *(inspect.getsource(function) for function in PRACTICE)])

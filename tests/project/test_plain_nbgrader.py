@@ -46,7 +46,7 @@ def course(tmp_path_factory):
 def test_validate_passes_the_solved_notebook_and_fails_the_blank_one(course):
     assert "Success!" in nbgrader(course, "validate", f"source/practice/{LESSON.master.name}")
     blank = nbgrader(course, "validate", f"release/practice/{LESSON.master.name}")
-    assert "VALIDATION FAILED ON 2 CELL(S)" in blank
+    assert "VALIDATION FAILED ON 3 CELL(S)" in blank  # two exercises and the written question
 
 
 def test_autograde_gives_the_judges_scores(course):

@@ -38,7 +38,7 @@ DISTANCES = Exercise(
         ),
         Kind(
             "a set with a single row",
-            lambda rng: two_sets(rng, *rng.permutation([1, 5]), n=3),
+            lambda rng: two_sets(rng, 1, 5, 3)[:: rng.choice([1, -1])],
             example=(np.array([[0.0, 0]]), np.array([[3.0, 4], [1, 0]])),
             edge=True,
         ),

@@ -35,7 +35,7 @@ def as_numbers(value: Any, parts: bool = True) -> Result:
     if value is None:
         return "None"
     if isinstance(value, np.ma.MaskedArray):
-        value = value.astype(float).filled(np.nan)
+        value = np.ma.filled(value.astype(float), np.nan)
     if isinstance(value, Iterator):
         value = list(value)
     try:

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart, and two of Paul Tol's.
 BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW, WINE, INDIGO, GREY = COLOURS = (
@@ -28,7 +29,7 @@ FEATURES = ("feature 0", "feature 1")
 
 matplotlib.rcParams.update(
     {
-        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+        "axes.prop_cycle": cycler(color=COLOURS),
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlesize": 11,
@@ -81,9 +82,10 @@ def draw_points(
 
 def draw_centroids(axes: Axes, centroids: np.ndarray) -> None:
     """A cross for each centroid, in its cluster's colour, on a disc that hides the crowd."""
-    axes.scatter(*centroids[:, :2].T, s=210, c="white", edgecolors=INK, linewidths=0.8, zorder=4)
+    across, up = centroids[:, :2].T
+    axes.scatter(across, up, s=210, c="white", edgecolors=INK, linewidths=0.8, zorder=4)
     colours = [colour(j) for j in range(len(centroids))]
-    axes.scatter(*centroids[:, :2].T, s=100, c=colours, marker="X", edgecolors=INK, zorder=5)
+    axes.scatter(across, up, s=100, c=colours, marker="X", edgecolors=INK, zorder=5)
 
 
 def grid(axes: Axes, steps: int = 200) -> np.ndarray:

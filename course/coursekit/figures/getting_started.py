@@ -41,7 +41,9 @@ def three_questions(table: Table) -> Picture:
     density = gaussian_kde(X.T)
     draw_points(oddities, X)
     rarest = X[np.argsort(density(X.T))[:4]]
-    oddities.scatter(*rarest.T, s=130, facecolors="none", edgecolors=RED, linewidths=2)
+    oddities.scatter(
+        rarest[:, 0], rarest[:, 1], s=130, facecolors="none", edgecolors=RED, linewidths=2
+    )
     label(oddities, (table.captions[0], ""), "Anomaly detection")
 
     xs, ys = np.meshgrid(np.linspace(*groups.get_xlim(), 60), np.linspace(*groups.get_ylim(), 60))
@@ -101,7 +103,7 @@ def broadcasting(X: np.ndarray, row: np.ndarray) -> Picture:
 def distance_table(A: np.ndarray, B: np.ndarray) -> Picture:
     figure, (axes,) = canvas(size=(5.6, 3.9))
     for name, points, shade, shape in (("A", A, BLUE, "o"), ("B", B, ORANGE, "s")):
-        axes.scatter(*points.T, s=90, color=shade, marker=shape, zorder=3)
+        axes.scatter(points[:, 0], points[:, 1], s=90, color=shade, marker=shape, zorder=3)
         for index, point in enumerate(points):
             axes.annotate(f"{name}[{index}]", point, xytext=(-12, 10), textcoords="offset points")
     (x0, y0), (x1, y1) = A[0], B[0]
@@ -118,8 +120,9 @@ def distance_table(A: np.ndarray, B: np.ndarray) -> Picture:
 def neighbours(table: Table, bird: int, nearest: np.ndarray, unit: str) -> Picture:
     figure, (axes,) = canvas()
     draw_points(axes, table.X, table.labels, table.label_names)
-    axes.scatter(*table.X[nearest].T, s=90, facecolors="none", edgecolors=INK, zorder=3)
-    axes.scatter(*table.X[bird], s=260, marker="*", color=RED, edgecolors=INK, zorder=4)
+    x, y = table.X.T
+    axes.scatter(x[nearest], y[nearest], s=90, facecolors="none", edgecolors=INK, zorder=3)
+    axes.scatter(x[bird], y[bird], s=260, marker="*", color=RED, edgecolors=INK, zorder=4)
     axes.legend(loc="upper left")
     label(axes, table.captions, f"The {len(nearest)} nearest birds, with mass counted in {unit}")
     return Picture(figure, f"One penguin starred and its nearest ringed, with mass in {unit}.")

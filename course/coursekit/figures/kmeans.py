@@ -122,5 +122,5 @@ def distances_from(point: np.ndarray, X: np.ndarray, run: Run, distances: np.nda
         axes.annotate(
             f"{distance:.2f}", centroid, (0, 13), textcoords="offset points", bbox=box, ha="center"
         )
-    axes.scatter(*point, s=240, marker="*", color="white", edgecolors=INK, zorder=6)
+    axes.scatter(point[0], point[1], s=240, marker="*", color="white", edgecolors=INK, zorder=6)
     return Picture(figure, "Lines join a starred point to all five centroids, with their lengths.")
