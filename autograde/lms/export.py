@@ -126,12 +126,12 @@ def _match(book: Gradebook, grades: Sequence[Grade]) -> dict[Row, Grade]:
         if grade and (book.platform == "canvas" or _may_be(grade.receipt, row)):
             grade_in[row] = grade
     others = [grade for grade in grades if grade.receipt.platform != book.platform]
-    rows = [row for row in book.students if row not in grade_in]
+    rows = list(book.students)
     listed = [book.students[row] for row in rows]
     if book.platform == "moodle":  # a participant number says nothing of work from elsewhere
         listed = [replace(student, id=student.email) for student in listed]
     pairs = pair([grade.receipt.student for grade in others], listed)
-    return grade_in | {rows[j]: others[i] for i, j in pairs.items()}
+    return {rows[j]: others[i] for i, j in pairs.items()} | grade_in
 
 
 def _may_be(receipt: Receipt, row: Row) -> bool:

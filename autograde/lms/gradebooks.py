@@ -38,11 +38,8 @@ class Gradebook:
 
     def decimal_mark(self) -> str:
         """As in the maxima or the grades; a file of whole numbers goes by its separator."""
-        if isinstance(self.maxima, Row):
-            rows, columns = [self.maxima, *self.students], self.columns
-        else:
-            rows, columns = list(self.students), [self.maxima, *self.columns]  # type: ignore[list-item]
-        for text in (row[column] for row in rows for column in columns):
+        columns = [self.maxima, *self.columns] if isinstance(self.maxima, int) else self.columns
+        for text in (row[column] for row in self.table.rows for column in columns):
             if found := re.fullmatch(r"[\d.,]*([.,])(\d\d?|\d{4,})", text):
                 return found[1]
         return "," if self.table.separator == ";" else "."
@@ -53,8 +50,8 @@ def as_gradebook(table: Table) -> Gradebook | None:
 
 
 def _value(text: str) -> float:
-    whole, fraction = re.fullmatch(r"(.*?)(?:[.,](\d+))?", text).groups("0")  # type: ignore[union-attr]
-    return float(re.sub(r"[^\d-]", "", whole) + "." + fraction)
+    """The last point or comma is the decimal mark; any others group thousands."""
+    return float(re.sub(r"[.,](?=.*[.,])|['\s]", "", text).replace(",", "."))
 
 
 def _canvas(table: Table) -> Gradebook | None:
@@ -90,7 +87,7 @@ def _moodle(table: Table) -> Gradebook | None:
         if maximum is None or _PARTICIPANT.fullmatch(table.header[key]):
             return None
         grade = maximum - 1
-        name = 1 if len({row[1] for row in table.rows}) > 2 or maximum > 3 else None
+        name = 1 if grade > 2 else None  # blind marking has only the status before the grade
         email = next((i for i in range(grade) if "@" in table.rows[0][i]), None)
     students = {}
     for row in table.rows:

@@ -96,7 +96,8 @@ def _inspect_all(
     """Each owner's items, and the loose files that turn out to be nobody's work."""
     accounts = {key for student in expected for key in (student.id, *student.aliases)}
     accounts |= {claim.owner.account for claim in layout.claims if not claim.loose}
-    items_of, strays = defaultdict(list), []
+    items_of: dict[Owner, list[Item]] = defaultdict(list)
+    strays = []
     for claim in layout.claims:
         items = inspect(claim)
         if claim.owner.account in accounts or not items[0].problem:

@@ -40,8 +40,8 @@ def lms_layout(files: Sequence[File]) -> Layout | None:
 
 
 def _canvas(files: Sequence[File]) -> Layout:
-    readings = {file: found for file in files if (found := list(CANVAS.finditer(file.name)))}
-    usual = Counter(_id_lengths(found[0]) for found in readings.values() if len(found) == 1)
+    readings = {file: ways for file in files if (ways := list(CANVAS.finditer(file.name)))}
+    usual = Counter(_id_lengths(ways[0]) for ways in readings.values() if len(ways) == 1)
     claims = []
     owners_in = defaultdict(set)
     for file, candidates in readings.items():

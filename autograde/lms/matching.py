@@ -25,8 +25,8 @@ def pair(ours: Sequence[Student], listed: Sequence[Student]) -> dict[int, int]:
         wanted_by = defaultdict(list)
         for i, student in enumerate(ours):
             if i not in pairs:
-                candidates = {j for key in keys(student) for j in holders.get(key, ())} - paired
-                for j in candidates:
+                candidates = {j for key in keys(student) for j in holders.get(key, ())}
+                for j in candidates - paired:
                     wanted_by[j].append((i, len(candidates)))
         for j, ((i, candidates_of_i), *rivals) in wanted_by.items():
             if candidates_of_i == 1 and not rivals:

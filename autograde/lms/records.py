@@ -1,6 +1,6 @@
 """Who handed in what, and when: the facts that outlive a download."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -41,7 +41,7 @@ class Receipt:
     def from_json(cls, data: dict[str, Any]) -> Self:
         student = Student(**data["student"] | {"aliases": tuple(data["student"]["aliases"])})
         time = data["submitted_at"] and datetime.fromisoformat(data["submitted_at"])
-        return cls(**data | {"student": student, "submitted_at": time})
+        return replace(cls(**data), student=student, submitted_at=time)
 
     def is_older_than(self, other: "Receipt") -> bool:
         """Whether this is surely an earlier attempt, as in an old download graded again."""
