@@ -1,12 +1,29 @@
 """The `autograde` command. It only parses and prints; imports wait, so that --help is quick."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
+from typer import Argument, Option
 
 from autograde.errors import UserError
+
+if TYPE_CHECKING:
+    from autograde.classroom.workflow import Judging, Summary
+
+T = TypeVar("T")
+CLASS = Path("class")
+
+ClassDir = Annotated[Path, Option(metavar="DIR", help="The class directory.")]
+Workers = Annotated[
+    int | None, Option(metavar="N", help="Notebooks graded at once. [default: one a processor]")
+]
+NoSandbox = Annotated[
+    bool, Option("--no-sandbox", help="Run students' code unconfined: only for work you trust.")
+]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")]
 
 app = typer.Typer(
     help="Grade the course's notebooks, from the LMS download to the LMS upload.",
@@ -17,33 +34,179 @@ app = typer.Typer(
 )
 
 
-@app.callback()
-def main() -> None:
-    pass
-
-
 @contextmanager
 def one_line_errors() -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        typer.echo(f"Error: {error}", err=True)
+        say([f"Error: {error}"], err=True)
         raise typer.Exit(1) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:  # a full disk, or grades.csv open in a spreadsheet
+        path = error.filename2 or error.filename
+        say([f"Error: {path}: {error.strerror}." if path else f"Error: {error}"], err=True)
+        raise typer.Exit(1) from None
+    except KeyboardInterrupt:
+        say(["Stopped. The same command will finish the job."], err=True)
+        raise typer.Exit(130) from None
+
+
+def say(lines: Iterable[str], err: bool = False) -> None:
+    """A file's name may hold control characters, which a terminal would obey."""
+    for line in lines:
+        typer.echo("".join(c if c.isprintable() else " " for c in line), err=err)
+
+
+def progress_bar(done: Iterable[T], total: int) -> Iterable[T]:
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(done, "Grading", total, console=Console(stderr=True))
+
+
+def judging(
+    no_sandbox: bool, workers: int | None = None, scheduler: str | None = None
+) -> "Judging":
+    from autograde.classroom.workflow import Judging
+
+    return Judging(workers, not no_sandbox, scheduler, progress_bar)
+
+
+def conclude(summary: "Summary", class_dir: Path) -> None:
+    from autograde.classroom.summary import describe
+
+    say(describe(summary, class_dir))
+    if failures := sum(row.grader_failed for row in summary.rows):
+        raise UserError(f"The grader failed on {failures}: `autograde refresh` tries them again.")
+
+
+@app.command()
+@one_line_errors()
+def grade(
+    path: Annotated[Path, Argument(help="An LMS download (zip), a folder or one notebook.")],
+    class_dir: ClassDir = CLASS,
+    roster: Annotated[
+        Path | None, Option(metavar="FILE", help="A class list, for names and missing work.")
+    ] = None,
+    lesson: Annotated[
+        str | None, Option(metavar="NAME", help="The lesson of uploads that do not show theirs.")
+    ] = None,
+    workers: Workers = None,
+    no_sandbox: NoSandbox = False,
+    scheduler: Scheduler = None,
+) -> None:
+    """Take in students' work and grade it."""
+    from autograde.classroom.workflow import grade
+
+    how = judging(no_sandbox, workers, scheduler)
+    conclude(grade(path, class_dir, how, roster_file=roster, lesson=lesson), class_dir)
+
+
+@app.command()
+@one_line_errors()
+def mark(
+    class_dir: ClassDir = CLASS,
+    port: Annotated[int | None, Option(metavar="N", help="[default: a free one]")] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Mark written answers in formgrader; Ctrl-C saves the totals."""
+    from autograde.classroom.formgrader import serve
+    from autograde.classroom.workflow import refresh
+
+    refresh(class_dir, judging(no_sandbox))
+    say(["Starting formgrader. When you have finished marking, press Ctrl-C here."])
+    serve(class_dir, port, not no_browser)
+    conclude(refresh(class_dir, judging(no_sandbox)), class_dir)
+
+
+@app.command()
+@one_line_errors()
+def refresh(
+    class_dir: ClassDir = CLASS,
+    workers: Workers = None,
+    no_sandbox: NoSandbox = False,
+    scheduler: Scheduler = None,
+) -> None:
+    """Update the outputs after marks, policy or lessons change."""
+    from autograde.classroom.workflow import refresh
+
+    conclude(refresh(class_dir, judging(no_sandbox, workers, scheduler)), class_dir)
+
+
+@app.command()
+@one_line_errors()
+def export(
+    class_dir: ClassDir = CLASS,
+    into: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Your Canvas gradebook or Moodle worksheet.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option(metavar="OUT.csv", help="Where its filled-in copy goes.")
+    ] = None,
+    feedback: Annotated[
+        Path | None, Option(metavar="OUT.zip", help="Zip the feedback pages for upload.")
+    ] = None,
+    lesson: Annotated[str | None, Option(metavar="NAME", help="Only this lesson.")] = None,
+    column: Annotated[
+        str | None, Option(metavar="TITLE", help="The column to fill, if it is not found.")
+    ] = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Fill in your LMS gradebook file, and zip the feedback."""
+    if bool(into) != bool(output) or not (into or feedback):
+        raise UserError("Give both --into FILE.csv and --output OUT.csv, or --feedback OUT.zip.")
+    from autograde.classroom.summary import describe_export
+    from autograde.classroom.workflow import export
+
+    files = (into, output) if into and output else None
+    filled, pages = export(
+        class_dir, judging(no_sandbox), files=files, feedback=feedback, lesson=lesson, column=column
+    )
+    if filled and output:
+        say(describe_export(filled, output))
+    if feedback:
+        say([f"Wrote {feedback} with {pages} pages. Work that awaits marking is left out."])
+
+
+@app.command()
+@one_line_errors()
+def handout(
+    out: Annotated[Path, Argument(metavar="OUT.zip", help="The zip to write.")],
+    lessons: Annotated[list[str] | None, Argument(help="Names or numbers. [default: all]")] = None,
+) -> None:
+    """Make the students' bundle."""
+    from autograde.handout import write_handout
+
+    say([f"Wrote {out} with {', '.join(write_handout(out, lessons or []))}."])
+
+
+@app.command()
+@one_line_errors()
+def demo(
+    class_dir: ClassDir = Path("demo-class"),
+    students: Annotated[int, Option(metavar="N", min=1, max=5000, help="The class's size.")] = 30,
+    lesson: Annotated[str, Option(metavar="NAME", help="The lesson that they hand in.")] = "01",
+) -> None:
+    """Make a simulated class and grade it."""
+    from autograde.demo import GRADEBOOK_FILE, run_demo
+    from autograde.judge import confinement_problem
+
+    if problem := confinement_problem():
+        say([f"Skipping the sandbox, as this work is simulated. It does not hold here: {problem}"])
+    conclude(run_demo(class_dir, lesson, students, judging(bool(problem))), class_dir)
+    say([f"To try `autograde export --into`, use {class_dir / GRADEBOOK_FILE}."])
 
 
 @app.command()
 @one_line_errors()
 def build(
-    lessons: Annotated[
-        list[str] | None, typer.Argument(help="All of them, if none is named.")
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Run unchanged lessons too.")] = False,
+    lessons: Annotated[list[str] | None, Argument(help="Names or numbers. [default: all]")] = None,
+    force: Annotated[bool, Option("--force", help="Run unchanged lessons too.")] = False,
 ) -> None:
-    """Derive the notebooks from the lesson texts, the reference and the exercises."""
+    """Derive the notebooks from their sources (for authors)."""
     from autograde.build import build
 
     written = build(lessons or [], force)
-    for path in written:
-        typer.echo(f"Wrote {path}")
-    if not written:
-        typer.echo("Everything is up to date.")
+    say([f"Wrote {path}" for path in written] or ["Everything is up to date."])

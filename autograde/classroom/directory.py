@@ -1,0 +1,108 @@
+"""The class directory: what lies where, its first set-up, and the lock that admits one run."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from autograde.classroom.files import write, write_json
+from autograde.errors import UserError
+from autograde.policy import POLICY_FILE, TEMPLATE
+
+FORMAT = 1
+MARKER = "class.json"
+LOCK = ".lock"
+CONFIG = "nbgrader_config.py"
+# A folder that holds one of these, and no marker, is someone's own: we would write over it.
+OWN_FILES = (CONFIG, "gradebook.db", "seed", "grades.csv", "scores.csv", "report.html")
+_OWN_FOLDERS = ("source", "release", "autograded", "feedback")
+
+
+@dataclass(frozen=True)
+class ClassDirectory:
+    root: Path
+
+    @property
+    def exists(self) -> bool:
+        return (self.root / MARKER).is_file()
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.load(MARKER, {}).get("simulated"))
+
+    @cached_property
+    def seed(self) -> str:
+        """The secret from which hidden inputs are drawn. A new one is stored by `set_up`."""
+        path = self.root / "seed"
+        return path.read_text("ascii").strip() if path.exists() else secrets.token_hex()
+
+    def notebook(self, stage: str, lesson: str, student: str = "") -> Path:
+        """Where nbgrader expects a notebook in source/, release/, submitted/ or autograded/."""
+        return self.root.joinpath(stage, student, lesson, f"{lesson}.ipynb")
+
+    def load(self, name: str | Path, default: Any) -> Any:
+        path = self.root / name
+        try:
+            return json.loads(path.read_bytes())
+        except FileNotFoundError:
+            return default
+        except ValueError:
+            raise UserError(f"{path} is damaged: restore it from a backup.") from None
+
+    def set_up(self, simulated: bool = False) -> None:
+        """Write whatever is missing. The marker goes first, so that a killed run can go on."""
+        if not self.exists:
+            write_json(self.root / MARKER, {"format": FORMAT, "simulated": simulated})
+        config = Path(__file__).with_name(f"{CONFIG}.txt").read_text("utf-8")
+        for name, text in [(CONFIG, config), (POLICY_FILE, TEMPLATE), ("seed", f"{self.seed}\n")]:
+            if not (self.root / name).exists():
+                write(self.root / name, text, 0o600 if name == "seed" else 0o666)
+
+
+@contextmanager
+def open_class(root: Path, create: bool = False) -> Iterator[ClassDirectory]:
+    """Lock the directory. A new one that is never set up leaves no trace."""
+    directory = ClassDirectory(root)
+    _check(directory, create)
+    made = [folder for folder in (root, *root.parents) if not folder.exists()]
+    root.mkdir(parents=True, exist_ok=True)
+    try:
+        held = FileLock(root / LOCK).acquire(blocking=False)
+    except Timeout:
+        raise UserError(f"Another run is at work in {root}: wait for it to end.") from None
+    try:
+        with held:
+            yield directory
+    finally:
+        if not directory.exists:
+            with suppress(OSError):
+                (root / LOCK).unlink(missing_ok=True)
+                for folder in made:
+                    folder.rmdir()
+
+
+def _check(directory: ClassDirectory, create: bool) -> None:
+    root = directory.root
+    if directory.exists:
+        marker = directory.load(MARKER, {})
+        found = marker.get("format") if isinstance(marker, dict) else None
+        if found != FORMAT:
+            raise UserError(
+                f"{root} has class format {found}, and this version reads format {FORMAT}: "
+                "use the version of the course that made it."
+            )
+    elif not create:
+        raise UserError(f"{root} is not a class directory: name one with --class-dir.")
+    elif root.exists() and not root.is_dir():
+        raise UserError(f"{root} is a file: give --class-dir a folder.")
+    elif taken := [name for name in OWN_FILES + _OWN_FOLDERS if (root / name).exists()]:
+        raise UserError(
+            f"{root} is not a class directory, and its {taken[0]} would be written over: "
+            "give --class-dir a new folder."
+        )

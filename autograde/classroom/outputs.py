@@ -1,0 +1,92 @@
+"""Write what people read: feedback pages, grades.csv, scores.csv and the report."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+
+from autograde.classroom.course import Course
+from autograde.classroom.directory import ClassDirectory
+from autograde.classroom.files import write, write_json
+from autograde.classroom.marks import flagged, save_penalties
+from autograde.classroom.standings import Standing, standings
+from autograde.lms.intake import Unused
+from autograde.pages import Attention, ReportView, csv_text, feedback_page, report_page
+from autograde.pages.spreadsheet import Cell
+from autograde.policy import POLICY_FILE, Policy
+
+UNUSED_FILE = "unused.json"
+GRADES = "student assignment status auto_score manual_score late_penalty score max_score notes"
+SCORES = "student assignment exercise score max_score outcome diagnosis"
+
+
+@dataclass(frozen=True)
+class Outputs:
+    rows: tuple[Standing, ...]
+    attention: tuple[Attention, ...]  # apart from unused files
+
+
+def write_outputs(course: Course, policy: Policy) -> Outputs:
+    root, rows, penalties = course.directory.root, [], {}
+    for standing in standings(course, policy):
+        view = standing.view
+        if view.link:
+            write(root / view.link, feedback_page(view))
+            penalties[course.work[view.student, view.lesson]] = view.late_penalty
+        rows.append(_without_answers(standing))
+    save_penalties(course.db, penalties)
+    write(root / "grades.csv", csv_text(GRADES.split(), map(_grades_row, rows)))
+    write(root / "scores.csv", csv_text(SCORES.split(), _scores_rows(rows)))
+
+    attention = tuple(_attention(course, policy, rows))
+    unused = [
+        Unused(**file)
+        for files in course.directory.load(UNUSED_FILE, {}).values()
+        for file in files
+    ]
+    odd = tuple(Attention("Files not used", u.path, u.reason) for u in unused if not u.routine)
+    skipped = tuple((file.path, file.reason) for file in unused if file.routine)
+    report = ReportView(tuple(row.view for row in rows), attention + odd, skipped)
+    write(root / "report.html", report_page(report))
+    return Outputs(tuple(rows), attention)
+
+
+def store_unused(directory: ClassDirectory, download: str, unused: Iterable[Unused]) -> None:
+    """Kept for each download, so that grading one late file clears nothing from the report."""
+    stored = directory.load(UNUSED_FILE, {}) | {download: [asdict(file) for file in unused]}
+    write_json(directory.root / UNUSED_FILE, stored)
+
+
+def _without_answers(standing: Standing) -> Standing:
+    """A whole term's code need not be in memory at once."""
+    view = standing.view
+    exercises = tuple(replace(exercise, code="", example="") for exercise in view.exercises)
+    questions = tuple(replace(question, answer="") for question in view.questions)
+    return replace(standing, view=replace(view, exercises=exercises, questions=questions))
+
+
+def _grades_row(row: Standing) -> list[Cell]:
+    view = row.view
+    penalty = None if view.score is None else view.late_penalty
+    scores = [row.auto_score, row.manual_score, penalty, view.score, view.max_score]
+    return [view.student, view.lesson, view.status, *scores, " ".join(view.notes)]
+
+
+def _scores_rows(rows: Iterable[Standing]) -> Iterator[list[Cell]]:
+    for view in (row.view for row in rows):
+        for e in view.exercises:
+            yield [view.student, view.lesson, e.name, e.score, e.max_score, e.outcome, e.diagnosis]
+
+
+def _attention(course: Course, policy: Policy, rows: Iterable[Standing]) -> Iterator[Attention]:
+    for warning in policy.strangers(course.students.values()):
+        yield Attention("Policy", POLICY_FILE, warning)
+    for name, assignment in course.assignments.items():
+        for warning in assignment.warnings:
+            yield Attention("Source notebooks", name, warning)
+    flags = flagged(course.db)
+    for row in rows:
+        view = row.view
+        subject = f"{course.students[view.student]}, {view.lesson}"
+        for kind, detail in row.problems:
+            yield Attention(kind, subject, detail, view.link)
+        if course.work.get((view.student, view.lesson)) in flags:
+            yield Attention("Flagged in formgrader", subject, "A marker flagged it.", view.link)

@@ -1,0 +1,141 @@
+"""Each student's total for each lesson: the judge's scores, then manual marks, then the policy."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from autograde.classroom.assignments import Part
+from autograde.classroom.course import Course
+from autograde.classroom.handins import HandIn
+from autograde.classroom.marks import (
+    Finding,
+    Mark,
+    Record,
+    is_stale,
+    read_comments,
+    read_marks,
+    read_record,
+)
+from autograde.lms.records import Receipt
+from autograde.pages import ExerciseView, FeedbackView, QuestionView
+from autograde.policy import Policy
+
+OUT_OF_RANGE = "Marks out of range"
+STALE = "Answers changed since they were marked"
+FAILED = "The grader failed"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A row of grades.csv. `manual_score` is all that markers added to `auto_score`, or took."""
+
+    view: FeedbackView
+    receipt: Receipt | None = None
+    auto_score: float | None = None
+    manual_score: float | None = None
+    problems: tuple[tuple[str, str], ...] = ()  # a heading in the report, and the detail
+
+    @property
+    def grader_failed(self) -> bool:
+        return any(kind == FAILED for kind, _ in self.problems)
+
+
+def standings(course: Course, policy: Policy) -> Iterator[Standing]:
+    for lesson, assignment in course.assignments.items():
+        parts = [p for p in assignment.parts if p.kind != "question" or policy.written_questions]
+        title, most = assignment.lesson.title, sum(part.points for part in parts)
+        for student in sorted(course.students):
+            name = course.students[student].name
+            missing = FeedbackView(student, name, lesson, title, "missing", None, most)
+            if handin := course.handins.get((student, lesson)):
+                yield _standing(course, policy, parts, handin, missing)
+            elif course.has_roster:
+                yield Standing(missing)
+
+
+def _standing(
+    course: Course, policy: Policy, parts: list[Part], handin: HandIn, view: FeedbackView
+) -> Standing:
+    work = course.work[view.student, view.lesson]
+    record = read_record(course.db, work)
+    # The roster's names and ids are what extensions and the LMS's own files go by.
+    receipt = replace(handin.receipt, student=course.students[view.student])
+    view = replace(
+        view,
+        filename=receipt.filename,
+        submitted=f"{receipt.submitted_at:%Y-%m-%d %H:%M %Z}".strip()
+        if receipt.submitted_at
+        else "",
+        link=f"feedback/{view.student}/{view.lesson}/{view.lesson}.html",
+    )
+    if record.unreadable:
+        notes = (f"Unreadable: {record.unreadable}.", *handin.notes)
+        return Standing(replace(view, status="unreadable", notes=notes), receipt)
+    if record.failure:
+        detail = f"Not graded, through no fault of the student's: {record.failure}"
+        view = replace(view, status="needs_marking", notes=(detail, *handin.notes))
+        return Standing(view, receipt, problems=((FAILED, detail),))
+
+    marks = read_marks(course.db, work)
+    scores, problems = _scores(parts, record, marks, view.max_score)
+    automatic = sum(record.findings[part.cell].score or 0.0 for part in parts)
+    total = sum(score or 0.0 for score in scores.values())
+    penalty = policy.late_penalty(receipt, total, view.max_score)
+    notes = (*handin.notes, *record.repairs, penalty.note, *(detail for _, detail in problems))
+    comments = read_comments(course.db, work)
+    shown = [(p, record.findings[p.cell], scores[p.cell], comments.get(p.name, "")) for p in parts]
+    view = replace(
+        view,
+        status="needs_marking" if problems or None in scores.values() else "graded",
+        score=total - penalty.points,
+        late_penalty=penalty.points,
+        exercises=tuple(_exercise(*each) for each in shown if each[0].kind != "question"),
+        questions=tuple(_question(*each) for each in shown if each[0].kind == "question"),
+        notes=tuple(filter(None, notes)),
+    )
+    return Standing(view, receipt, automatic, total - automatic, tuple(problems))
+
+
+def _scores(
+    parts: list[Part], record: Record, marks: Mapping[str, Mark], most: float
+) -> tuple[dict[str, float | None], list[tuple[str, str]]]:
+    """Each part's score, None if it awaits a mark; and what keeps the total from being final."""
+    scores, problems = {}, []
+    for part in parts:
+        mark, score = marks[part.cell], record.findings[part.cell].score
+        if _is_within(mark.score, part.points):
+            score = mark.score
+        elif mark.score is not None:
+            detail = f"The mark {mark.score} for {part.name} is not from 0 to {part.points:g}."
+            problems.append((OUT_OF_RANGE, detail))
+        if mark.extra is not None and not _is_within(mark.extra, most):
+            detail = f"The extra credit {mark.extra} for {part.name} is not from 0 to {most:g}."
+            problems.append((OUT_OF_RANGE, detail))
+        elif mark.extra and score is not None:
+            score += mark.extra
+        if is_stale(part.cell, mark, record):
+            detail = f"{part.name} has changed since it was marked: the mark awaits confirming."
+            problems.append((STALE, detail))
+        scores[part.cell] = score
+    return scores, problems
+
+
+def _is_within(value: object, most: float) -> bool:
+    return isinstance(value, int | float) and 0 <= value <= most
+
+
+def _exercise(part: Part, finding: Finding, score: float | None, comment: str) -> ExerciseView:
+    return ExerciseView(
+        part.name,
+        score or 0.0,
+        part.points,
+        finding.outcome,
+        message=finding.message,
+        example=finding.example,
+        code=finding.answer if part.kind == "exercise" else "",
+        comment=comment,
+        diagnosis=finding.diagnosis,
+    )
+
+
+def _question(part: Part, finding: Finding, score: float | None, comment: str) -> QuestionView:
+    return QuestionView(part.name, part.text, finding.answer, score, part.points, comment)

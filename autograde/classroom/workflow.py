@@ -1,0 +1,150 @@
+"""The instructor's commands. Each locks the class, and leaves its outputs current."""
+
+from collections.abc import Callable, Collection, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from autograde.classroom import grading
+from autograde.classroom.course import open_course, store_roster, stored_roster
+from autograde.classroom.directory import OWN_FILES, ClassDirectory, open_class
+from autograde.classroom.handins import HandIn, Key, key_of, read_handins, receive
+from autograde.classroom.outputs import store_unused, write_outputs
+from autograde.classroom.standings import Standing
+from autograde.errors import UserError
+from autograde.judge import Judge
+from autograde.lessons import load_lesson
+from autograde.lms.export import Export, Grade, fill_gradebook
+from autograde.lms.feedback_zip import zip_feedback
+from autograde.lms.intake import Unused, take_in
+from autograde.lms.names import resolve_lesson
+from autograde.lms.roster import read_roster
+from autograde.pages import Attention
+from autograde.policy import POLICY_FILE, load_policy
+
+
+@dataclass(frozen=True)
+class Judging:
+    """How to grade whatever needs it. `track` may wrap the finishing work in a progress bar."""
+
+    workers: int | None = None
+    sandbox: bool = True
+    scheduler: str | None = None
+    track: Callable[[Iterable[Key], int], Iterable[Key]] = lambda done, total: done
+
+    def judge(self, directory: ClassDirectory) -> Judge:
+        return Judge(directory.seed, self.workers, self.sandbox, self.scheduler)
+
+
+@dataclass(frozen=True)
+class Summary:
+    graded: tuple[Key, ...]  # in this run
+    rows: tuple[Standing, ...]
+    attention: tuple[Attention, ...]
+    unused: tuple[Unused, ...] = ()  # of this run's download
+
+
+USUAL = Judging()
+
+
+def grade(
+    path: Path,
+    root: Path,
+    judging: Judging = USUAL,
+    *,
+    roster_file: Path | None = None,
+    lesson: str | None = None,
+    simulated: bool = False,
+) -> Summary:
+    """Take in a download and grade it. Everything that can be refused is, before any writing."""
+    if path.is_dir() and root.resolve().is_relative_to(path.resolve()):
+        raise UserError(
+            f"The class directory would be taken in with {path}: put --class-dir outside."
+        )
+    with open_class(root, create=True) as directory, ExitStack() as stack:
+        if directory.exists and directory.simulated != simulated:
+            kind = "simulated" if directory.simulated else "real"
+            raise UserError(f"{root} holds a {kind} class: give --class-dir another folder.")
+        load_policy(root / POLICY_FILE)
+        roster = read_roster(roster_file) if roster_file else stored_roster(directory)
+        handins, _ = read_handins(directory)
+        known = [handin.receipt for handin in handins.values()]
+        intake = stack.enter_context(take_in(path, known=known, roster=roster, lesson=lesson))
+        judge = stack.enter_context(judging.judge(directory))
+
+        directory.set_up(simulated)
+        if roster_file:
+            store_roster(directory, roster)
+        unused: tuple[Unused, ...] = ()
+        if path.resolve() != (root / "submitted").resolve():
+            singled_out = path.is_file() and len(intake.uploads) == 1 and not intake.unused
+            unused = (*intake.unused, *receive(directory, intake.uploads, handins, singled_out))
+            lessons = sorted({upload.receipt.lesson for upload in intake.uploads})
+            store_unused(directory, " ".join([path.resolve().name, *lessons]), unused)
+        return replace(_update(directory, judging, judge), unused=unused)
+
+
+def refresh(root: Path, judging: Judging = USUAL, again: Collection[Key] = ()) -> Summary:
+    """Grade what has changed in the class, and the work in `again`, then rewrite the outputs."""
+    with open_class(root) as directory:
+        return _update(directory, judging, again=again)
+
+
+def export(
+    root: Path,
+    judging: Judging = USUAL,
+    *,
+    files: tuple[Path, Path] | None = None,
+    feedback: Path | None = None,
+    lesson: str | None = None,
+    column: str | None = None,
+) -> tuple[Export | None, int]:
+    """Copy the first of `files` to the second with the grades in; zip and count feedback pages."""
+    lesson = lesson and resolve_lesson(lesson)
+    with open_class(root) as directory:
+        if files and files[1].resolve() in {(root / name).resolve() for name in OWN_FILES}:
+            raise UserError(f"{files[1]} is one of the class's own files: choose another name.")
+        pages = [
+            (_grade(row), root / row.view.link)
+            for row in _update(directory, judging).rows
+            if row.receipt and lesson in (None, row.view.lesson)
+        ]
+        grades = [grade for grade, _ in pages]
+        names = {grade.receipt.lesson for grade in grades}
+        titles = {name: load_lesson(name).title for name in sorted(names)}
+        filled = files and fill_gradebook(*files, grades, titles, lesson=lesson, column=column)
+        return filled, zip_feedback(feedback, pages) if feedback else 0
+
+
+def _grade(row: Standing) -> Grade:
+    assert row.receipt
+    view, problem = row.view, " ".join(detail for _, detail in row.problems)
+    return Grade(row.receipt, view.status, view.score, view.max_score, problem)
+
+
+def _update(
+    directory: ClassDirectory,
+    judging: Judging,
+    judge: Judge | None = None,
+    again: Collection[Key] = (),
+) -> Summary:
+    policy = load_policy(directory.root / POLICY_FILE)
+    directory.set_up()
+    with open_course(directory, _all_handins(directory)) as course, ExitStack() as stack:
+        if due := grading.outdated(course, again):
+            judge = judge or stack.enter_context(judging.judge(directory))
+            for _ in judging.track(grading.grade(course, due, judge), len(due)):
+                pass
+        outputs = write_outputs(course, policy)
+        return Summary(tuple(due), outputs.rows, outputs.attention)
+
+
+def _all_handins(directory: ClassDirectory) -> dict[Key, HandIn]:
+    """The hand-ins, after giving a receipt to any work that was put into submitted/ directly."""
+    handins, has_strays = read_handins(directory)
+    if has_strays:
+        known = [handin.receipt for handin in handins.values()]
+        with take_in(directory.root / "submitted", known=known) as intake:
+            new = [upload for upload in intake.uploads if key_of(upload.receipt) not in handins]
+            receive(directory, new, handins)
+    return handins
