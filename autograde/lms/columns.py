@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from autograde.errors import UserError
 from autograde.lms.gradebooks import NUMBER, Gradebook
-from autograde.lms.names import letters, moodle_alias
+from autograde.lms.names import folded, letters, moodle_alias
 from autograde.lms.records import Receipt
 
 
@@ -53,7 +53,7 @@ def _best_lesson(heading: str, titles: Mapping[str, str]) -> tuple[str, bool]:
 
     The longest match wins, so "Faster k-means" is not taken for "k-means".
     """
-    text = letters(_without_id(heading))
+    text = letters(_title_and_id(heading)[0])
     matches = [
         (len(key), lesson, key == text)
         for lesson, title in titles.items()
@@ -69,8 +69,7 @@ def _named_column(book: Gradebook, wanted: str) -> int:
     found = []
     for index in book.columns:
         heading = book.table.header[index]
-        title = _without_id(heading)
-        if letters(wanted) in map(letters, (heading, title, heading[len(title) :])):
+        if letters(wanted) in map(letters, (heading, *_title_and_id(heading))):
             found.append(index)
     if len(found) != 1:
         count = "Several columns are" if found else "No assignment column is"
@@ -88,8 +87,8 @@ def _worksheet_lesson(book: Gradebook, receipts: Sequence[Receipt], lessons: lis
     return candidates[0]
 
 
-def _without_id(heading: str) -> str:
-    return heading.rpartition("(")[0]
+def _title_and_id(heading: str) -> tuple[str, str]:
+    return folded(heading).rpartition("(")[::2]
 
 
 def _say_lesson(lessons: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from autograde.errors import UserError
 from autograde.lms.columns import choose_columns
 from autograde.lms.gradebooks import Gradebook, as_gradebook
 from autograde.lms.matching import pair
-from autograde.lms.names import resolve_lesson, words
+from autograde.lms.names import letters, resolve_lesson, words
 from autograde.lms.records import Receipt
 from autograde.lms.saving import save
 from autograde.lms.table import Row, read_table
@@ -136,5 +136,5 @@ def _match(book: Gradebook, grades: Sequence[Grade]) -> dict[Row, Grade]:
 
 def _may_be(receipt: Receipt, row: Row) -> bool:
     """Whether the row has any of the name: the same number on another Moodle is someone else."""
-    text = "".join(words(" ".join(row.cells[:4])))
-    return any(word in text for word in words(receipt.student.name)) or not receipt.student.name
+    name, text = receipt.student.name, " ".join(row.cells)
+    return letters(name) in letters(text) or not set(words(name)).isdisjoint(words(text))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from autograde.errors import UserError
-from autograde.lms.names import composed, letters, moodle_alias
+from autograde.lms.names import folded, letters, moodle_alias, tidied
 from autograde.lms.records import Platform, Student
 from autograde.lms.table import Row, Table
 
@@ -58,7 +58,7 @@ def _canvas(table: Table) -> Gradebook | None:
     key, name = table.column("ID"), table.column("Student", "Student Name")
     last, first = table.column("LastName"), table.column("FirstName")
     titles = table.header.cells
-    columns = [i for i, title in enumerate(titles) if _ASSIGNMENT.fullmatch(title.strip())]
+    columns = [i for i, title in enumerate(titles) if _ASSIGNMENT.fullmatch(folded(title).strip())]
     others = [table.column(title) for title in ("SIS User ID", "SIS Login ID", "Integration ID")]
     if key is None or (name is None and last is None) or not (columns or any(others)):
         return None
@@ -66,9 +66,9 @@ def _canvas(table: Table) -> Gradebook | None:
     for row in table.rows:
         if row[key]:
             full = row[name] or ", ".join(filter(None, (row[last], row[first])))
-            aliases = tuple(filter(None, (row[column] for column in [key, *others])))
+            aliases = tuple(filter(None, (row.id(column) for column in [key, *others])))
             email = next((alias for alias in aliases if "@" in alias), "")
-            students[row] = Student(row[key], composed(full), email, aliases)
+            students[row] = Student(row.id(key), tidied(full), email, aliases)
     # The label "Points Possible" is translated in some accounts; its numbers are not.
     with_numbers = (
         row for row in table.rows if not row[key] and any(NUMBER.fullmatch(row[i]) for i in columns)
@@ -92,7 +92,7 @@ def _moodle(table: Table) -> Gradebook | None:
     students = {}
     for row in table.rows:
         if found := _PARTICIPANT.fullmatch(row[key]):
-            full = composed(row[name] or found[1])
+            full = tidied(row[name] or found[1])
             students[row] = Student(found[2], full, row[email], (moodle_alias(full, found[2]),))
     return Gradebook("moodle", table, students, [grade], maximum) if students else None
 

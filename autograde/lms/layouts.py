@@ -10,7 +10,7 @@ import yaml
 from autograde.errors import UserError
 from autograde.lms.archive import File, Refused
 from autograde.lms.claims import Claim, Layout, Owner, head_of, is_work, parse_time
-from autograde.lms.names import composed, moodle_alias
+from autograde.lms.names import moodle_alias, tidied
 
 # A look-ahead, so that every place where the ids could stand is found.
 CANVAS = re.compile(
@@ -49,7 +49,7 @@ def _canvas(files: Sequence[File]) -> Layout:
         # looks like the classmates' ids, or else the first pair that is long enough.
         found = max(candidates, key=lambda m: (usual[_id_lengths(m)], min(*_id_lengths(m), 3)))
         before, user = f"_{file.name[: found.start()]}", found["anon"] or found["user"]
-        name = composed(before.removesuffix("_LATE")[1:]) if found["user"] else ""
+        name = tidied(before.removesuffix("_LATE")[1:]) if found["user"] else ""
         name = "" if name in ("anon", "LATE_anon") else name
         owner = Owner(user, f"{name[:24] or 'anon'}_{user}", name, aliases=(user,))
         late = before.endswith("_LATE") or file.name.startswith("LATE_anon_")
@@ -72,7 +72,7 @@ def _moodle(files: Sequence[File]) -> Layout:
     claims = []
     for file in files:
         if found := _first_match(MOODLE, file):
-            name, number = composed(found["name"]), found["number"]
+            name, number = tidied(found["name"]), found["number"]
             owner = Owner(number, "_".join(name.split()), name, "", (moodle_alias(name, number),))
             claims.append(Claim(file, owner, _own_name(found, file)))
     return Layout("moodle", claims)
@@ -82,7 +82,7 @@ def _brightspace(files: Sequence[File]) -> Layout:
     claims = []
     for file in files:
         if found := _first_match(BRIGHTSPACE, file):
-            name, user = composed(found["name"]), found["user"]
+            name, user = tidied(found["name"]), found["user"]
             account = "_".join([*name.split(), user])
             time = parse_time(
                 f"{found['day']} {found['hour']}:{found['minute']}{found['half'] or ''}"
@@ -110,7 +110,7 @@ def _blackboard(files: Sequence[File]) -> Layout:
         if named and head.endswith(f"_{named[2]}"):
             name, user = named.groups()
         time = parse_time("{}-{}-{} {}:{}:{}".format(*found["time"].split("-")))
-        owner = Owner(composed(user), user, composed(name), aliases=(user,))
+        owner = Owner(tidied(user), user, tidied(name), aliases=(user,))
         claims.append(Claim(file, owner, found["file"] or file.name, time))
     return Layout("blackboard", claims, records)
 
@@ -137,7 +137,7 @@ def _gradescope(files: Sequence[File]) -> Layout:
                 name, sid, email = (person.get(key, "") for key in (":name", ":sid", ":email"))
                 # Students type their own sid, so two may share one; an address is theirs alone.
                 account = email or sid or f"{name}_{file.parts[depth]}"
-                owner = Owner(account, sid or account, composed(name), email, (sid,) * bool(sid))
+                owner = Owner(account, sid or account, tidied(name), email, (sid,) * bool(sid))
                 claims.append(Claim(file, owner, file.name, time))
     except (Refused, yaml.YAMLError, AttributeError, TypeError):
         raise UserError(f"{index.path} is damaged: download it from Gradescope again.") from None

@@ -17,6 +17,11 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def tidied(name: str) -> str:
+    """A name fit to print: on one line, with no control characters."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", composed(name)).split())
+
+
 def folded(text: str) -> str:
     """Equal for two names that some file system takes for one."""
     return unicodedata.normalize("NFKC", text).casefold()

@@ -8,7 +8,7 @@ from pathlib import Path
 from autograde.errors import UserError
 from autograde.lms.gradebooks import as_gradebook
 from autograde.lms.matching import names, pair
-from autograde.lms.names import composed, folded, free_id, letters
+from autograde.lms.names import folded, free_id, letters, tidied
 from autograde.lms.records import Receipt, Student
 from autograde.lms.table import Table, read_table
 
@@ -58,9 +58,9 @@ def _listed(table: Table) -> list[Student]:
     students = []
     seen: dict[str, tuple[int, Student]] = {}
     for row in table.rows:
-        full = composed(" ".join((row[name] or f"{row[first]} {row[last]}").split()))
-        aliases = tuple(composed(row[column]) for column in ids if row[column])
-        if key := next(filter(None, (*aliases, row[email], full)), ""):
+        full = tidied(row[name] or f"{row[first]} {row[last]}")
+        aliases = tuple(row.id(column) for column in ids if row[column])
+        if key := next(filter(letters, (*aliases, row[email], full)), ""):
             students.append(Student(key, full, row[email], aliases))
             line, earlier = seen.setdefault(key, (row.line, students[-1]))
             if earlier != students[-1]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.errors import UserError
-from autograde.lms.names import letters
+from autograde.lms.names import composed, letters
 
 MAX_TABLE_BYTES = 50 * 2**20
 MAX_ROWS_ABOVE_HEADER = 20
@@ -25,6 +25,10 @@ class Row:
     def __getitem__(self, column: int | None) -> str:
         """The cell without padding; empty if the row is short or there is no such column."""
         return self.cells[column].strip() if column is not None and column < len(self.cells) else ""
+
+    def id(self, column: int | None) -> str:
+        """The cell as an id: pandas saves 101 as 101.0 in a column that has gaps."""
+        return re.sub(r"^(\d+)\.0$", r"\1", composed(self[column]))
 
 
 @dataclass(frozen=True)

@@ -92,5 +92,7 @@ def _prompt(markdown: str) -> Markup:
     def formula(found: re.Match[str]) -> str:
         return "*" + re.sub(r"\\([A-Za-z]+)", symbol, found[1]).strip() + "*"
 
-    text = re.sub(r"\$([^$]+)\$", formula, re.sub(r"\A#+ .*\n", "", markdown))
+    # The cell may begin with the end of the previous section.
+    question = re.split(r"(?m)^#+ .*\n|^(?=\*\*Question)", markdown)[-1]
+    text = re.sub(r"\$([^$]+)\$", formula, question)
     return Markup(MarkdownIt("commonmark", {"html": False}).disable("image").render(text))

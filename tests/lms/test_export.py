@@ -85,8 +85,9 @@ def test_canvas_changes_only_its_cells_and_names_everyone_else(export):
             "18.75",
         ),
         (CANVAS.replace("Student,ID", " STUDENT , id ").rstrip(), "18.75"),
+        (CANVAS.replace(",101,", ",101.0,").replace("(71)", "（71）"), "18.75"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_canvas_as_people_save_it(export, source, cell):
     assert export(source, [canvas("101")])[0] == filled(source, cell)

@@ -20,6 +20,7 @@ def roster(tmp_path, text):
         "\ufeffName;Student ID\r\nAlpha One;a1\r\n;\r\nBeta Two;007",
         "Class list, autumn\n\nID\tFirst name\tLast_Name\n a1 \tAlpha\tOne\n007\tBeta\tTwo\n\n",
         'sep=,\nStudent, Username\n"Alpha One", "a1"\nBeta Two,007\nBeta Two,007\n',
+        'id,name\na1,"Alpha\nOne\0"\n007,Beta Two\n---\n',
         "학번,이름\ra1,Alpha One\r007,Beta Two\r",
     ],
 )

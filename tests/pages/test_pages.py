@@ -21,7 +21,9 @@ RIGHT = ExerciseView("distortion", 2, 2, "passed", code="return 1")
 WRONG = ExerciseView(
     "distortion", 0, 2, "wrong", "this is the `sum`.", "got 8.0", "return 8", "See me", "sum"
 )
-QUESTION = QuestionView("why", r"Is **$\lambda$** large?", "It is.", 1.5, 2, "Say why.")
+QUESTION = QuestionView(
+    "why", "Earlier.\n## Own words\nIs **$\\lambda$** large?", "It is.", 1.5, 2, "Say why."
+)
 VIEW = FeedbackView(
     "s1", "Alpha One", "02_j", "Distortion", "graded", 1.1, 4, 0.4, (WRONG,), (QUESTION,)
 )
@@ -52,6 +54,7 @@ def test_feedback_shows_everything():
     shown = ["Alpha One", "1.1 / 4", "late penalty of 0.4", "A cell was moved.", "This is the sum."]
     shown += ["got 8.0", "return 8", "See me", "Is λ large?", "It is.", "1.5 / 2", "Say why."]
     assert [part for part in shown if part not in text] == []
+    assert "Earlier" not in text
 
 
 def test_unfinished_work_does_not_look_final():
