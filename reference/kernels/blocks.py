@@ -1,5 +1,7 @@
 """Work on a few rows at a time, so that temporaries stay in the cache and memory stays linear."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from reference.notation import Indices, Matrix, Vector
@@ -12,6 +14,17 @@ def row_blocks(rows: int, width: int) -> list[slice]:
     """Slices that cover range(rows), for temporaries of `width` numbers a row."""
     size = max(MIN_BLOCK_ROWS, BLOCK_CELLS // width)
     return [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
+
+
+def centred_blocks(X: Matrix, origin: Vector) -> Iterator[tuple[slice, Matrix]]:
+    """Each block of rows, and X[block] − origin in a buffer that the next block overwrites."""
+    blocks = row_blocks(len(X), min(4 * X.shape[1], 128))
+    # Broadcasting over short rows is several times slower than subtracting equal shapes.
+    origins = origin[np.newaxis].repeat(blocks[0].stop, axis=0)
+    buffer = np.empty_like(origins)
+    for block in blocks:
+        rows = block.stop - block.start
+        yield block, np.subtract(X[block], origins[:rows], out=buffer[:rows])
 
 
 def pick(X: Matrix, rows: Indices | None, block: slice) -> Matrix:

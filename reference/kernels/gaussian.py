@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reference.kernels.blocks import row_blocks, squared_norms
+from reference.kernels.blocks import centred_blocks
 from reference.notation import Array, Matrix, Vector
 
 
@@ -17,9 +17,9 @@ class Gaussian:
     def log_density(self, X: Matrix) -> Vector:
         m, n = X.shape
         whiten = np.matmul if self.whitener.ndim == 2 else np.multiply
-        result = np.empty(m)
-        for block in row_blocks(m, n):
-            result[block] = squared_norms(whiten(X[block] - self.mean, self.whitener))
-        result += n * np.log(2 * np.pi) + self.log_det
-        result *= -0.5
+        result, halves = np.empty(m), np.full(n, -0.5)
+        for block, centred in centred_blocks(X, self.mean):
+            white = whiten(centred, self.whitener)
+            np.matmul(np.square(white, out=white), halves, out=result[block])
+        result -= (n * np.log(2 * np.pi) + self.log_det) / 2
         return result

@@ -1,59 +1,72 @@
-"""One run of k-means from a given start: exact, or by mini-batches."""
+"""Runs of k-means from given starts: exact, or by mini-batches."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from reference.kernels.assigners import Assigner
 from reference.kernels.blocks import pick, row_blocks, squared_norms
 from reference.kernels.nearest import Points, nearest, own_squared_distances
-from reference.notation import Indices, Labels, Matrix, Vector
+from reference.notation import Array, Indices, Labels, Matrix, Vector
 
 Run = tuple[Matrix, Labels, Vector]  # centroids, labels, distortion history
 
+SHARED_CELLS = 2**18  # runs go in step while their distances together are fewer than this
 PATIENCE = 10  # mini-batches without progress before stopping
 SMOOTHING = 0.1  # the weight of the newest batch in the running distortion
 
 
-def run_exact(points: Points, centroids: Matrix, assigner: Assigner, max_iter: int) -> Run:
-    """The iterations of `run_kmeans`, with work only for the examples that change cluster."""
-    X, k = points.X, len(centroids)
+def run_exact(points: Points, starts: Array, assigner: Assigner, max_iter: int) -> Iterator[Run]:
+    """The result of `run_kmeans` from each of the starts, which are (runs, k, n)."""
+    together = max(1, SHARED_CELLS // (len(points.X) * starts.shape[1]))
+    for first in range(0, len(starts), together):
+        yield from _run_in_step(points, starts[first : first + together], assigner, max_iter)
+
+
+def _run_in_step(
+    points: Points, centroids: Array, assigner: Assigner, max_iter: int
+) -> Iterator[Run]:
+    """Iterate until no run changes, with work only for the examples that change cluster."""
+    X, (runs, k, _) = points.X, centroids.shape
     labels, reassign = assigner(points, centroids)
     totals = _cluster_totals(points, k, labels)
-    falls = []  # in the inertia, one an iteration
+    falls = []  # in each run's inertia, one row an iteration
+    lengths = np.ones(runs, dtype=int)  # each run's iterations, up to the first with no change
     for _ in range(max_iter):
         previous, centroids = centroids, _means(points, totals, centroids)
-        squared_shifts = squared_norms(centroids - previous)
-        fall = totals[:, -1] @ squared_shifts
+        squared_shifts = np.square(centroids - previous).sum(axis=2)
+        falls.append((totals[:, :, -1] * squared_shifts).sum(axis=1))
 
         rows, found = reassign(centroids, np.sqrt(squared_shifts), labels)
-        changed = (found != labels.take(rows)).nonzero()[0]
+        before = labels.take(rows, axis=1)
+        changed = (found != before).ravel().nonzero()[0]
         if len(changed) == 0:
-            falls.append(fall)
             break
-        rows, joined = rows.take(changed), found.take(changed)
-        left = labels.take(rows)
-        labels[rows] = joined
-        totals += _cluster_totals(points, k, joined, rows, left)
-        gains = own_squared_distances(X, centroids, left, rows)
-        gains -= own_squared_distances(X, centroids, joined, rows)
-        falls.append(fall + gains.sum())
+        run, column = np.divmod(changed, len(rows))
+        movers, joined, left = rows[column], found.take(changed), before.take(changed)
+        labels[run, movers] = joined
+        lengths[run] = len(falls) + 1
+        falls[-1] += _transfer(points, centroids, totals, movers, run * k + left, run * k + joined)
 
-    # Adding the falls back onto the last inertia gives the earlier ones, and nothing cancels.
-    inertia = own_squared_distances(X, centroids, labels).sum()
-    return centroids, labels, np.cumsum([inertia, *reversed(falls)])[::-1] / len(X)
+    for run, run_falls in enumerate(np.transpose(falls)):
+        # Adding the falls back onto the last inertia gives the earlier ones, and nothing cancels.
+        inertia = own_squared_distances(X, centroids[run], labels[run]).sum()
+        history = np.append(run_falls[: lengths[run]], inertia)[::-1].cumsum()[::-1] / len(X)
+        yield centroids[run], labels[run], history
 
 
 def run_minibatch(
-    points: Points, centroids: Matrix, batch_size: int, max_iter: int, rng: np.random.Generator
+    points: Points, start: Matrix, batch_size: int, max_iter: int, rng: np.random.Generator
 ) -> Run:
     """Repeat `minibatch_step`, for at most max_iter passes over the data."""
-    X, k = points.X, len(centroids)
-    totals = np.zeros((k, X.shape[1] + 1))
+    X, k = points.X, len(start)
+    centroids, totals = start[np.newaxis], np.zeros((1, k, X.shape[1] + 1))
     history: list[float] = []
     smoothed, best, waited = np.inf, np.inf, 0
-    for _ in range(-(-max_iter * len(X) // batch_size)):
+    for _ in range(max_iter * -(-len(X) // batch_size)):
         rows = rng.integers(len(X), size=batch_size)
         labels = nearest(points, centroids, rows)[0]
-        latest = own_squared_distances(X, centroids, labels, rows).mean()
+        latest = own_squared_distances(X, centroids[0], labels[0], rows).mean()
         smoothed = smoothed + SMOOTHING * (latest - smoothed) if history else latest
         history.append(latest)
         totals += _cluster_totals(points, k, labels, rows)
@@ -62,30 +75,49 @@ def run_minibatch(
         if waited == PATIENCE:
             break
     labels = nearest(points, centroids)[0]
-    history.append(own_squared_distances(X, centroids, labels).mean())
-    return centroids, labels, np.array(history)
+    history.append(own_squared_distances(X, centroids[0], labels[0]).mean())
+    return centroids[0], labels[0], np.array(history)
 
 
-def _cluster_totals(
-    points: Points, k: int, joined: Labels, rows: Indices | None = None, left: Labels | None = None
-) -> Matrix:
-    """What each cluster gains as examples join and leave: rows of [Σ (x − origin), count]."""
-    n = points.X.shape[1]
-    totals = np.zeros((k, n + 1))
-    for block in row_blocks(len(joined), max(k, n)):
+def _cluster_totals(points: Points, k: int, labels: Labels, rows: Indices | None = None) -> Array:
+    """[Σ (x − origin), count] for each cluster of each run: (runs, k, n + 1)."""
+    (runs, count), n = labels.shape, points.X.shape[1]
+    totals = np.zeros((runs * k, n + 1))
+    clusters = labels + k * np.arange(runs)[:, np.newaxis]
+    for block in row_blocks(count, max(runs * k, n)):
         centred = pick(points.X, rows, block) - points.origin
-        columns = np.arange(len(centred))
-        signs = np.zeros((k, len(centred)))
-        signs[joined[block], columns] = 1
-        if left is not None:
-            signs[left[block], columns] = -1
-        totals[:, :n] += signs @ centred
-        totals[:, n] += signs.sum(axis=1)
-    return totals
+        members = np.zeros((runs * k, len(centred)))
+        members[clusters[:, block], np.arange(len(centred))] = 1
+        totals[:, :n] += members @ centred
+    totals[:, n] = np.bincount(clusters.ravel(), minlength=runs * k)
+    return totals.reshape(runs, k, n + 1)
 
 
-def _means(points: Points, totals: Matrix, centroids: Matrix) -> Matrix:
+def _transfer(
+    points: Points, centroids: Array, totals: Array, movers: Indices, left: Labels, joined: Labels
+) -> Vector:
+    """Move examples between clusters' totals, in place. Returns the fall in each run's inertia.
+
+    left and joined count the clusters through all the runs: run · k + label.
+    """
+    runs, k, n = centroids.shape
+    centroids, totals, falls = centroids.reshape(-1, n), totals.reshape(-1, n + 1), np.zeros(runs)
+    for block in row_blocks(len(movers), 4 * n):
+        examples = pick(points.X, movers, block)
+        terms = np.ones((len(examples), n + 1))
+        np.subtract(examples, points.origin, out=terms[:, :n])
+        for clusters, sign in (left[block], -1), (joined[block], 1):
+            cells = (clusters * (n + 1))[:, np.newaxis] + np.arange(n + 1)
+            totals += sign * np.bincount(cells.ravel(), terms.ravel(), totals.size).reshape(
+                -1, n + 1
+            )
+            distances = squared_norms(centroids.take(clusters, axis=0) - examples)
+            falls -= sign * np.bincount(clusters // k, distances, runs)
+    return falls
+
+
+def _means(points: Points, totals: Array, centroids: Array) -> Array:
     """Each cluster's mean, or its old centroid if it is empty."""
-    sums, counts = totals[:, :-1], totals[:, -1:]
+    sums, counts = totals[:, :, :-1], totals[:, :, -1:]
     # Dividing last makes the mean of whole numbers exact, so ties break as in `run_kmeans`.
     return np.divide(sums + counts * points.origin, counts, out=centroids.copy(), where=counts > 0)

@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from reference.kernels.blocks import row_blocks, typical_row
+from reference.kernels.blocks import centred_blocks, typical_row
 from reference.notation import Matrix, Vector
-
-PRODUCT_WIDTH = 32  # blocks as for this many columns at most: each product also writes n² numbers
 
 
 def mean_and_covariance(X: Matrix) -> tuple[Vector, Matrix]:
@@ -18,8 +16,7 @@ def mean_and_covariance(X: Matrix) -> tuple[Vector, Matrix]:
         origin, sums, products = np.zeros(n), np.ones(m) @ X, X.T @ X
     else:
         sums, products = np.zeros(n), np.zeros((n, n))
-        for block in row_blocks(m, min(n, PRODUCT_WIDTH)):
-            centred = X[block] - origin
+        for _, centred in centred_blocks(X, origin):
             sums += np.ones(len(centred)) @ centred
             products += centred.T @ centred
     shift = sums / m

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reference.kernels.blocks import squared_norms
+from reference.kernels.blocks import squared_norms, typical_row
 from reference.notation import Labels, Matrix, Vector
 
 TILE_ROWS, TILE_COLUMNS = 128, 512
@@ -13,9 +13,13 @@ def silhouettes(X: Matrix, labels: Labels) -> Vector:
     order = np.argsort(labels, kind="stable")
     X, labels, sizes = X[order], labels[order], np.bincount(labels)
     a, b = np.zeros(len(X)), np.full(len(X), np.inf)
+    shared = _extend(X, typical_row(X))
     for cluster, (stop, size) in enumerate(zip(np.cumsum(sizes), sizes)):
         start = stop - size
-        sums, to_later = _sweep(X[start:], labels[start:] - cluster, sizes[cluster:])
+        # ‖x‖² − 2 x·y + ‖y‖² is inaccurate in a tight cluster far from the origin: move the origin.
+        tight = shared[start, -1] > 1e4 * squared_norms(X[start:stop] - X[start]).mean()
+        rows = _extend(X[start:], X[start]) if tight else shared[start:]
+        sums, to_later = _sweep(rows, labels[start:] - cluster, sizes[cluster:])
         a[start:stop] = sums[:size] / max(size - 1, 1)
         b[start:stop] = np.minimum(b[start:stop], to_later)
         b[stop:] = np.minimum(b[stop:], sums[size:] / size)
@@ -27,23 +31,27 @@ def silhouettes(X: Matrix, labels: Labels) -> Vector:
     return scores
 
 
-def _sweep(X: Matrix, labels: Labels, sizes: Vector) -> tuple[Vector, Vector]:
-    """The distances between cluster 0 and every example, for examples sorted by label.
+def _extend(X: Matrix, origin: Vector) -> Matrix:
+    """Rows of [z, 1, ‖z‖²] for z = x − origin, so that one product gives squared distances."""
+    rows = np.empty((len(X), X.shape[1] + 2))
+    np.subtract(X, origin, out=rows[:, :-2])
+    rows[:, -2], rows[:, -1] = 1, squared_norms(rows[:, :-2])
+    return rows
+
+
+def _sweep(right: Matrix, labels: Labels, sizes: Vector) -> tuple[Vector, Vector]:
+    """The distances between cluster 0 and every example, for extended rows sorted by label.
 
     Returns each example's summed distance to cluster 0, and for each member of cluster 0 its least
     mean distance to another cluster.
     """
-    (m, n), size = X.shape, sizes[0]
-    # With a member as the origin, ‖x‖² − 2 x·y + ‖y‖² stays accurate wherever the cluster lies.
-    right = np.ones((m, n + 2))
-    np.subtract(X, X[0], out=right[:, :n])
-    right[:, n + 1] = squared_norms(right[:, :n])
+    m, size = len(right), sizes[0]
     sums, to_others = np.zeros(m), np.empty(size)
     ends = np.cumsum(sizes)
     for top in range(0, size, TILE_ROWS):
         bottom = min(top + TILE_ROWS, size)
         left = -2 * right[top:bottom]
-        left[:, n], left[:, n + 1] = right[top:bottom, n + 1], 1
+        left[:, -2], left[:, -1] = right[top:bottom, -1], 1
         by_cluster, ones = np.zeros((len(left), len(sizes))), np.ones(len(left))
         width = TILE_COLUMNS * TILE_ROWS // len(left)
         for first in range(top, m, width):

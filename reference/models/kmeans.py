@@ -1,6 +1,5 @@
 """k-means, from the start to the best of several runs."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from reference.kernels.nearest import Points, all_distances, nearest, prepare
 from reference.kernels.seeding import greedy_kmeans_plus_plus
 from reference.kmeans import init_centroids
 from reference.models.inputs import Seed, as_matrix, check_choice, check_cluster_count, check_count
-from reference.notation import Labels, Matrix, Vector
+from reference.notation import Array, Labels, Matrix, Vector
 
 EXACT = {"hamerly": hamerly, "lloyd": lloyd, "elkan": elkan}
 
@@ -26,7 +25,8 @@ class KMeans:
 
     def predict(self, X: ArrayLike) -> Labels:
         """The index of each example's nearest centroid."""
-        return nearest(prepare(as_matrix(X, columns=self.centroids.shape[1])), self.centroids)[0]
+        points = prepare(as_matrix(X, columns=self.centroids.shape[1]), self.centroids)
+        return nearest(points, self.centroids[np.newaxis])[0][0]
 
     def transform(self, X: ArrayLike) -> Matrix:
         """The distance, not squared, from each example to each centroid: (m, k)."""
@@ -58,29 +58,28 @@ def fit_kmeans(
     check_count(n_init, "n_init")
     check_count(max_iter, "max_iter")
     check_count(batch_size, "batch_size")
-    rng, points = np.random.default_rng(rng), prepare(X)
+    rng = np.random.default_rng(rng)
+    points, starts = _points_and_starts(X, int(k), init, n_init, rng)
     runs = (
-        run_minibatch(points, start, batch_size, max_iter, rng)
+        (run_minibatch(points, start, batch_size, max_iter, rng) for start in starts)
         if algorithm == "minibatch"
-        else run_exact(points, start, EXACT[algorithm], max_iter)
-        for start in _starts(points, int(k), init, n_init, rng)
+        else run_exact(points, starts, EXACT[algorithm], max_iter)
     )
     centroids, labels, history = min(runs, key=lambda run: run[2][-1])
     return KMeans(centroids, labels, float(history[-1] * len(X)), history)
 
 
-def _starts(
-    points: Points, k: int, init: str | ArrayLike, n_init: int, rng: np.random.Generator
-) -> Iterator[Matrix]:
+def _points_and_starts(
+    X: Matrix, k: int, init: str | ArrayLike, n_init: int, rng: np.random.Generator
+) -> tuple[Points, Array]:
+    """The prepared examples, and the first centroids of each run: (runs, k, n)."""
     if isinstance(init, str):
         check_choice(init, "init", ["k-means++", "random"])
-        for _ in range(n_init):
-            if init == "random":
-                yield init_centroids(points.X, k, rng)
-            else:
-                yield greedy_kmeans_plus_plus(points, k, rng)
-    else:
-        start = as_matrix(init, "init", columns=points.X.shape[1])
-        if len(start) != k:
-            raise ValueError(f"init has {len(start)} rows, but k is {k}: give one row a cluster")
-        yield start
+        points = prepare(X)
+        if init == "random":
+            return points, np.array([init_centroids(X, k, rng) for _ in range(n_init)])
+        return points, greedy_kmeans_plus_plus(points, k, n_init, rng)
+    start = as_matrix(init, "init", columns=X.shape[1])
+    if len(start) != k:
+        raise ValueError(f"init has {len(start)} rows, but k is {k}: give one row a cluster")
+    return prepare(X, start), start[np.newaxis]

@@ -1,12 +1,16 @@
 """PCA, fitted once and then applied to new data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reference.kernels.eigen import largest_eigenpairs
+from reference.kernels.eigen import (
+    largest_eigenpairs,
+    largest_eigenpairs_of_gram,
+    too_large_to_form,
+)
 from reference.kernels.moments import centre, mean_and_covariance
 from reference.models.inputs import as_matrix
 from reference.notation import Matrix, Vector
@@ -46,25 +50,43 @@ def fit_pca_model(X: ArrayLike, components: int | float | None = None, scale: bo
     X = as_matrix(X)
     m, n = X.shape
     count, share = _count_or_share(components, min(m, n))
-    if m >= n:
-        mean, products = mean_and_covariance(X)
-        scales = _scales(products.diagonal()) if scale else np.ones(n)
-        products /= np.outer(scales, scales)
-    else:
-        # The (m, m) products of the rows have the same eigenvalues as the larger covariance.
-        mean, centred = centre(X)
-        scales = _scales(np.einsum("ij,ij->j", centred, centred) / m) if scale else np.ones(n)
-        centred /= scales
-        products = centred @ centred.T / m
-
-    variances, directions = largest_eigenpairs(products, count)
+    fit = _from_covariance if m >= n and not too_large_to_form(n, count) else _from_rows
+    model = fit(X, count, scale)
     if share is not None:
-        count = choose_components(variances, share)
-        variances, directions = variances[:count], directions[:, :count]
-    if m < n:
-        directions = np.linalg.qr(centred.T @ directions)[0]
+        count = choose_components(model.variances, share)
+    directions = model.components[:, :count]
     signs = np.sign(directions[np.abs(directions).argmax(axis=0), np.arange(count)])
-    return PCA(mean, scales, directions * signs, variances, float(products.trace()))
+    return replace(model, components=directions * signs, variances=model.variances[:count])
+
+
+def _from_covariance(X: Matrix, count: int, scale: bool) -> PCA:
+    mean, covariance = mean_and_covariance(X)
+    scales = np.ones(len(mean))
+    if scale:
+        scales = _scales(covariance.diagonal())
+        covariance /= np.outer(scales, scales)
+    variances, directions = largest_eigenpairs(covariance, count)
+    return PCA(mean, scales, directions, variances, float(covariance.trace()))
+
+
+def _from_rows(X: Matrix, count: int, scale: bool) -> PCA:
+    """For a covariance matrix that is larger than the data, or too costly to form."""
+    (m, n), (mean, A) = X.shape, centre(X)
+    scales = np.ones(n)
+    if scale:
+        scales = _scales(np.einsum("ij,ij->j", A, A) / m)
+        A /= scales
+    if m >= n:
+        values, directions = largest_eigenpairs_of_gram(A, count)
+    else:
+        # If v is an eigenvector of the smaller A Aᵀ, then Aᵀv is one of AᵀA, with the same value.
+        values, vectors = largest_eigenpairs_of_gram(A.T, count)
+        directions = (vectors.T @ A).T
+        if values[-1] > 1e-5 * values[0]:
+            directions /= np.sqrt(values)
+        else:  # a direction of almost no variance is mostly rounding error
+            directions = np.linalg.qr(directions)[0]
+    return PCA(mean, scales, directions, values / m, float(np.vdot(A, A) / m))
 
 
 def _scales(variances: Vector) -> Vector:

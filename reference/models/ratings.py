@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from reference.models.inputs import as_indices, as_numbers, check_count
 from reference.notation import Indices, Vector
 
+MAX_SIDE = 10**8  # a model has a row for every number up to the largest, rated or not
+
 
 @dataclass(frozen=True, eq=False)
 class SparseRatings:
@@ -39,6 +41,11 @@ class SparseRatings:
             raise ValueError("movies, users and values differ in shape: give three flat lists")
         if len(values) == 0:
             raise ValueError("there are no ratings: give at least one")
+        if max(shape or (movies.max() + 1, users.max() + 1)) > MAX_SIDE:
+            raise ValueError(
+                f"there are over {MAX_SIDE:,} films or users: renumber them from 0, "
+                "with np.unique(ids, return_inverse=True)"
+            )
         table = sparse.csr_array((values, (movies, users)), shape=shape)
         if table.nnz < len(values):
             raise ValueError("a user rated the same film twice: keep one rating for each pair")

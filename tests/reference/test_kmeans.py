@@ -1,0 +1,171 @@
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
+from sklearn import cluster, metrics
+
+import reference as ref
+from reference.kernels.assigners import hamerly
+from reference.kernels.iterations import run_exact
+from reference.kernels.nearest import nearest, prepare
+from reference.kernels.seeding import greedy_kmeans_plus_plus
+from tests.reference import samples
+from tests.reference.samples import clumps, datasets, five_blobs, for_all, frozen, plainly, seeds
+
+EXACT = ["hamerly", "lloyd", "elkan"]
+
+
+@pytest.mark.parametrize("algorithm", EXACT)
+def test_published_values(algorithm):
+    X = five_blobs()
+    model = ref.fit_kmeans(X, 5, init=samples.PUBLISHED_START, algorithm=algorithm)
+    assert model.inertia == pytest.approx(samples.PUBLISHED_INERTIA, rel=1e-12)
+    assert ref.silhouette_score(X, model.labels) == pytest.approx(samples.PUBLISHED_SILHOUETTE)
+    distances = np.sort(model.transform([[0, 2]])[0])
+    assert_allclose(distances, [0.33, 1.49, 2.81, 2.89, 2.90], atol=0.005)
+
+
+@pytest.mark.parametrize("algorithm", EXACT)
+@pytest.mark.parametrize(("m", "n", "k"), [(20_000, 3, 9), (1_500, 150, 20), (2_000, 2, 300)])
+def test_many_blocks_match_scikit_learn(algorithm, m, n, k):
+    X = clumps(m, n)
+    theirs = cluster.KMeans(k, init=X[:k], max_iter=12, tol=0).fit(X)
+    ours = ref.fit_kmeans(X, k, init=X[:k], algorithm=algorithm, max_iter=12)
+    assert_array_equal(ours.labels, theirs.labels_)
+    assert_allclose(ours.centroids, theirs.cluster_centers_)
+    assert_allclose(ours.transform(X), cdist(X, ours.centroids))
+    assert ours.inertia == pytest.approx(theirs.inertia_)
+
+
+def test_history_is_the_distortion_after_each_iteration_of_the_lesson(X):
+    start = frozen(X[[0, 3, 6, 9, 0]])  # a repeated row, so a cluster begins empty
+    model = ref.fit_kmeans(X, 5, init=start)
+    runs = [ref.run_kmeans(X, start, steps) for steps in range(len(model.history))]
+    assert_allclose(model.history, [ref.distortion(X, *run) for run in runs])
+    assert_allclose(model.centroids, runs[-1][0], rtol=1e-12, atol=1e-12)
+    assert_array_equal(model.labels, ref.run_kmeans(X, start)[1])
+
+
+@for_all(
+    150,
+    X=datasets(),
+    k=st.integers(1, 9),
+    init=st.sampled_from(["random", "k-means++"]),
+    seed=seeds,
+)
+def test_exact_algorithms_agree_and_the_distortion_never_rises(X, k, init, seed):
+    k = min(k, len(X))
+    model, *others = (ref.fit_kmeans(X, k, init, 3, name, seed) for name in EXACT)
+    for other in others:
+        assert_array_equal(other.labels, model.labels)
+        assert_array_equal(other.centroids, model.centroids)
+    assert ref.first_increase(model.history) is None
+    assert_array_equal(model.labels, ref.assign_clusters(X, model.centroids))
+    assert_array_equal(model.labels, model.predict(X))
+    expected = len(X) * ref.distortion(X, model.centroids, model.labels)
+    assert model.inertia == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+@for_all(seed=seeds, algorithm=st.sampled_from(EXACT))
+def test_ties_on_a_grid_break_as_in_the_lesson(seed, algorithm):
+    X = np.random.default_rng(seed).integers(5, size=(40, 2))
+    model = ref.fit_kmeans(X, 6, init=X[:6], algorithm=algorithm)
+    assert_array_equal(model.centroids, ref.run_kmeans(X, X[:6])[0])
+
+
+@for_all(seed=seeds, n=st.sampled_from([1, 3, 40, 600]), gap=st.integers(-10, 0))
+def test_the_screen_never_overstates_a_margin(seed, n, gap):
+    rng = np.random.default_rng(seed)
+    X = np.sign(rng.normal(size=(200, n))) + 10.0**gap * rng.normal(size=(200, n))
+    centroids = np.repeat(X[:3], 2, axis=0) + 10.0**gap * rng.normal(size=(6, n))
+    (labels,), (margins,) = nearest(prepare(X, centroids), centroids[np.newaxis])
+    distances = np.sort(cdist(X, centroids))
+    assert np.all(margins <= distances[:, 1] - distances[:, 0])
+    assert_array_equal(labels, ref.assign_clusters(X, centroids))
+
+
+def test_runs_in_step_equal_runs_alone():
+    X = clumps(300)
+    starts = X[:30].reshape(6, 5, -1)
+    for start, (_, labels, history) in zip(starts, run_exact(prepare(X), starts, hamerly, 300)):
+        alone = ref.fit_kmeans(X, 5, init=start)
+        assert_array_equal(labels, alone.labels)
+        assert_allclose(history, alone.history)
+
+
+@pytest.mark.parametrize("algorithm", [*EXACT, "minibatch"])
+def test_an_empty_cluster_keeps_its_centroid_however_far(algorithm):
+    model = ref.fit_kmeans([[0], [2]], 2, init=frozen([[0], [1e30]]), algorithm=algorithm, rng=0)
+    assert_allclose(model.centroids, [[1], [1e30]], rtol=0.05)
+    assert model.predict([[9e29]]).tolist() == [1]
+
+
+@for_all(X=datasets(), seed=seeds)
+def test_kmeans_plus_plus_finds_every_distinct_point(X, seed):
+    distinct = np.unique(X, axis=0)
+    points = prepare(X.astype(float))
+    for start in greedy_kmeans_plus_plus(points, len(distinct), 2, np.random.default_rng(seed)):
+        assert_array_equal(np.unique(start, axis=0), distinct)
+
+
+def test_greedy_starts_are_as_good_as_scikit_learns():
+    X = clumps(400, k=12)
+    ours = greedy_kmeans_plus_plus(prepare(X), 8, 300, np.random.default_rng(0))
+    theirs = [cluster.kmeans_plusplus(X, 8, random_state=seed)[0] for seed in range(300)]
+    costs = [np.mean([cdist(X, start).min(1) ** 2 for start in side]) for side in (ours, theirs)]
+    assert costs[0] == pytest.approx(costs[1], rel=0.03)
+
+
+@pytest.mark.parametrize("init", ["random", "k-means++"])
+def test_restarts_find_the_optimum_and_a_seed_repeats(init):
+    model = ref.fit_kmeans(five_blobs(), 5, init, n_init=40, rng=1)
+    again = ref.fit_kmeans(five_blobs(), 5, init, n_init=40, rng=np.random.default_rng(1))
+    assert model.inertia == pytest.approx(samples.PUBLISHED_INERTIA, rel=1e-3)
+    assert_array_equal(model.labels, again.labels)
+
+
+def test_minibatch_comes_close_to_the_exact_inertia(X):
+    model = ref.fit_kmeans(X, 3, algorithm="minibatch", rng=0)
+    assert model.inertia <= 1.03 * ref.fit_kmeans(X, 3, rng=0).inertia
+    assert_array_equal(model.labels, ref.assign_clusters(X, model.centroids))
+    assert model.history[-1] == pytest.approx(ref.distortion(X, model.centroids, model.labels))
+
+
+def test_minibatch_follows_the_lessons_step():
+    X, rng = clumps(), np.random.default_rng(0)
+    model = ref.fit_kmeans(X, 4, X[:4], algorithm="minibatch", rng=0, max_iter=1, batch_size=30)
+    centroids, counts = X[:4], np.zeros(4)
+    for _ in range(3):
+        centroids, counts = ref.minibatch_step(X[rng.integers(90, size=30)], centroids, counts)
+    assert_allclose(model.centroids, centroids)
+
+
+@for_all(100, X=datasets(least=3), k=st.integers(2, 30), seed=seeds)
+def test_silhouette_score_is_the_mean_of_the_lessons(X, k, seed):
+    labels = np.random.default_rng(seed).permutation(len(X)) % k
+    expected = ref.silhouette_samples(X, labels).mean()
+    assert ref.silhouette_score(X, labels) == pytest.approx(expected, abs=1e-7)
+
+
+def test_silhouette_over_many_tiles_matches_scikit_learn():
+    X = clumps(1500)
+    labels = np.random.default_rng(0).choice(["a", "b", "c"], 1500, p=[0.55, 0.01, 0.44])
+    assert ref.silhouette_score(X, labels) == pytest.approx(metrics.silhouette_score(X, labels))
+
+
+def test_silhouette_of_near_clusters_far_from_the_rest():
+    labels = np.arange(90) % 6
+    X = clumps() + 1e8 * (labels % 2)[:, np.newaxis]
+    expected = metrics.silhouette_score(cdist(X, X), labels, metric="precomputed")
+    assert ref.silhouette_score(X, labels) == pytest.approx(expected, abs=1e-9)
+
+
+def test_sweep_on_the_five_blobs():
+    X = five_blobs()
+    sweep = ref.sweep_k(X, [8, *range(1, 8)], rng=0)
+    assert sweep.ks.tolist() == list(sweep.models) == list(range(1, 9))
+    assert sweep.distortions[0] == pytest.approx(plainly(X).var(axis=0).sum())
+    assert np.isnan(sweep.silhouettes[0])
+    assert sweep.silhouette_k == 4
+    assert sweep.elbow_k == ref.elbow(sweep.ks, sweep.distortions)
