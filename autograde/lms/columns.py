@@ -1,9 +1,9 @@
 """Decide which lesson goes into which column of a gradebook."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from autograde.errors import UserError
+from autograde.lessons import lesson_names, load_lesson
 from autograde.lms.gradebooks import NUMBER, Gradebook
 from autograde.lms.names import folded, letters, moodle_alias
 from autograde.lms.records import Receipt
@@ -20,6 +20,8 @@ def choose_columns(
     if book.platform == "moodle":
         return {_worksheet_lesson(book, receipts, lessons): book.columns[0]}
     header = book.table.header
+    # A column that names an ungraded lesson must not be taken for a graded one's.
+    titles = {name: load_lesson(name).title for name in lesson_names()} | dict(titles)
     fits = {index: _best_lesson(header[index], titles) for index in book.columns}
     if column:
         index = _named_column(book, column)
@@ -80,7 +82,12 @@ def _named_column(book: Gradebook, wanted: str) -> int:
 def _worksheet_lesson(book: Gradebook, receipts: Sequence[Receipt], lessons: list[str]) -> str:
     """A worksheet names no assignment, but its participant numbers belong to just one."""
     aliases = {alias for student in book.students.values() for alias in student.aliases}
-    hits = Counter(r.lesson for r in receipts if moodle_alias(r.student.name, r.account) in aliases)
+    hits = {
+        receipt.lesson
+        for receipt in receipts
+        for alias in aliases.intersection(receipt.student.aliases)
+        if alias.endswith(moodle_alias("", receipt.account))
+    }
     candidates = sorted(hits) or lessons
     if len(candidates) > 1:
         raise UserError(f"Which lesson is {book.table.path} for? {_say_lesson(candidates)}")

@@ -9,8 +9,8 @@ from autograde.errors import UserError
 from autograde.lms.columns import choose_columns
 from autograde.lms.gradebooks import Gradebook, as_gradebook
 from autograde.lms.matching import pair
-from autograde.lms.names import letters, resolve_lesson, words
-from autograde.lms.records import Receipt
+from autograde.lms.names import resolve_lesson, words
+from autograde.lms.records import Receipt, Student
 from autograde.lms.saving import save
 from autograde.lms.table import Row, read_table
 from autograde.pages.spreadsheet import number
@@ -35,7 +35,7 @@ class Grade:
         if self.problem or self.status != "graded":
             return self.problem or _NOT_FINAL.get(self.status, self.status)
         if self.score is None or not 0 <= self.score <= self.max_score + 1e-9 or not self.max_score:
-            return f"a score of {self.score} out of {number(self.max_score)} is out of range"
+            return f"{self.score} of {number(self.max_score)} is out of range; if meant, type it in"
         return ""
 
 
@@ -123,7 +123,7 @@ def _match(book: Gradebook, grades: Sequence[Grade]) -> dict[Row, Grade]:
     grade_in = {}
     for row, student in book.students.items():
         grade = by_account.get(student.id)
-        if grade and (book.platform == "canvas" or _may_be(grade.receipt, row)):
+        if grade and (book.platform == "canvas" or _may_be(grade.receipt.student, student, row)):
             grade_in[row] = grade
     others = [grade for grade in grades if grade.receipt.platform != book.platform]
     rows = list(book.students)
@@ -134,7 +134,7 @@ def _match(book: Gradebook, grades: Sequence[Grade]) -> dict[Row, Grade]:
     return {rows[j]: others[i] for i, j in pairs.items()} | grade_in
 
 
-def _may_be(receipt: Receipt, row: Row) -> bool:
+def _may_be(ours: Student, theirs: Student, row: Row) -> bool:
     """Whether the row has any of the name: the same number on another Moodle is someone else."""
-    name, text = receipt.student.name, " ".join(row.cells)
-    return letters(name) in letters(text) or not set(words(name)).isdisjoint(words(text))
+    known_as = {*ours.aliases, *words(ours.name)}
+    return not known_as.isdisjoint([*theirs.aliases, *words(" ".join(row.cells))])

@@ -5,6 +5,7 @@ import json
 import zipfile
 
 from autograde.lms.intake import take_in
+from autograde.lms.names import moodle_alias
 from autograde.lms.records import Receipt, Student
 
 START, KMEANS = "00_getting_started", "01_kmeans"
@@ -57,6 +58,6 @@ def receipts(path, **options):
 
 
 def receipt(id="alpha", platform="folder", account=None, name="", lesson=KMEANS, **more):
-    aliases = (account,) if platform == "canvas" else ()
+    aliases = {"canvas": (account,), "moodle": (moodle_alias(name, account),)}.get(platform, ())
     student = Student(id, name, aliases=aliases)
     return Receipt(student, lesson, platform, account or id, "path", "file.ipynb", **more)

@@ -1,6 +1,7 @@
 import csv
 import io
 import zipfile
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -165,6 +166,13 @@ def test_moodle_finds_its_lesson_by_the_participant_numbers(export, source, cell
     grades = [moodle("11", "Alpha One", 7.5), moodle("12", "Twin Name", 3.33)]
     grades.append(moodle("5", "Alpha One", 1, START))
     assert export(source, grades)[0] == filled(source, *cells)
+
+
+def test_a_rosters_spelling_of_the_name_does_not_lose_the_moodle_row(export):
+    grade = moodle("11", "Alpha One", 5)
+    renamed = replace(grade.receipt, student=replace(grade.receipt.student, name="학생가"))
+    grades = [replace(grade, receipt=renamed), moodle("5", "Alpha One", 1, START)]
+    assert export(MOODLE, grades)[0] == filled(MOODLE, "50")
 
 
 @pytest.mark.parametrize("grade", [moodle("5", "Alpha One", 1), moodle("11", "Zeta Six", 1)])
