@@ -57,7 +57,8 @@ def grade(
     simulated: bool = False,
 ) -> Summary:
     """Take in a download and grade it. Everything that can be refused is, before any writing."""
-    if path.is_dir() and root.resolve().is_relative_to(path.resolve()):
+    # The intake passes over a class directory only at the top of a folder, as in `grade .`.
+    if root.resolve().is_relative_to(path.resolve()) and root.resolve().parent != path.resolve():
         raise UserError(
             f"The class directory would be taken in with {path}: put --class-dir outside."
         )

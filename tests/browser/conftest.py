@@ -1,0 +1,89 @@
+"""A real Chromium, and Jupyter servers on this machine for it to visit."""
+
+import os
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import pytest
+
+HOST = "127.0.0.1"
+PATIENCE = 90  # seconds; a loaded machine is slow to start a server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One a module: Playwright runs an event loop, which would be in other tests' way."""
+    chromium = shutil.which("chromium")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A fresh page, which reaches only local files and servers."""
+    context = browser.new_context(viewport={"width": 1280, "height": 1000})
+    context.set_default_timeout(PATIENCE * 1000)
+    context.route(lambda url: urlsplit(url).hostname not in (HOST, None), lambda to: to.abort())
+    yield context.new_page()
+    context.close()
+
+
+@dataclass(frozen=True)
+class Server:
+    process: subprocess.Popen
+    port: int
+    token: str
+
+    def url(self, path=""):
+        return f"http://{HOST}:{self.port}/{path}?token={self.token}"
+
+    def stop(self):
+        """Ask it to end, and return its exit status."""
+        self.process.send_signal(signal.SIGTERM)
+        return self.process.wait(PATIENCE)
+
+
+@pytest.fixture
+def jupyter(tmp_path):
+    """`jupyter(folder)` starts JupyterLab there. Other arguments to `python -m` may follow.
+
+    The server has its own settings and workspaces, so a test neither reads nor changes the user's.
+    """
+    servers = []
+
+    def start(folder, *command):
+        with socket.create_server((HOST, 0)) as probe:
+            port = probe.getsockname()[1]
+        token, home = secrets.token_hex(), tmp_path / f"jupyter-{port}"
+        names = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+        env = os.environ | {name: str(home / name) for name in names} | {"JUPYTER_TOKEN": token}
+        offline = ("--LabApp.news_url=None", "--LabApp.extension_manager=readonly")
+        never = "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"
+        command = command or ("jupyterlab", f"--ip={HOST}", "--allow-root", never, *offline)
+        arguments = [sys.executable, "-m", *map(str, command), "--no-browser", f"--port={port}"]
+        process = subprocess.Popen(arguments, cwd=folder, env=env, stdin=subprocess.DEVNULL)
+        servers.append(Server(process, port, token))
+        deadline = time.monotonic() + PATIENCE
+        while process.poll() is None and time.monotonic() < deadline:
+            # A server writes this file when it is ready.
+            if any((home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")):
+                return servers[-1]
+            time.sleep(0.1)
+        pytest.fail(f"{' '.join(arguments)} did not start")
+
+    yield start
+    for server in servers:
+        server.stop()

@@ -1,0 +1,46 @@
+"""Marking in formgrader, as an instructor does it."""
+
+import json
+import re
+
+from autograde.classroom.workflow import Judging
+from autograde.judge import confinement_problem
+from autograde.lessons import load_lesson
+from tests.classroom.classes import CODE_POINTS, LESSON, QUESTION, Class, code_cell, notebook
+
+SCRIPT = "<img src=x onerror='window.ran = true'><script>window.ran = true</script>"
+
+
+def saved_plot():
+    cells = json.loads(load_lesson(LESSON).master.read_bytes())["cells"]
+    outputs = [output for cell in cells for output in cell.get("outputs", ())]
+    return next(output for output in outputs if "image/png" in output.get("data", ()))
+
+
+def test_a_written_mark_reaches_grades_csv(page, jupyter, tmp_path):
+    room = Class(tmp_path / "class", Judging(workers=1, sandbox=confinement_problem() is None))
+    stored = [saved_plot(), {"output_type": "display_data", "data": {"text/html": SCRIPT}}]
+    work = notebook(f"**Income** decides. {SCRIPT}", more=[code_cell("my_plot()", stored)])
+    roster = room.download({"r.csv": f'id,name\none,"{SCRIPT}, Test"\n'.encode()}) / "r.csv"
+    room.grade(one=work, roster=roster)
+    server = jupyter(tmp_path, "autograde", "mark")
+
+    page.goto(server.url("formgrader/gradebook"))
+    page.get_by_role("link", name=LESSON).click()
+    page.wait_for_url(f"**/{LESSON}")
+    page.locator("tbody").get_by_role("link", name=LESSON).click()
+    page.get_by_role("link", name="Submission #1").click()
+    page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
+    shown = page.inner_text("body")
+    assert f"Income decides. {SCRIPT}" in shown
+    assert max(re.findall(r"[a-z ]+", QUESTION.scheme), key=len).strip() in shown
+    assert page.locator("img").evaluate("plot => plot.naturalWidth") > 100
+    assert page.evaluate("window.ran") is None
+
+    for box, text in [(QUESTION.name, "1.5"), (f"{QUESTION.name}-comment", "Say why, too.")]:
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.fill(f"#{box}", text)
+            page.locator(f"#{box}").blur()
+    assert server.stop() == 0
+    assert room.standing("one") == ("graded", CODE_POINTS + 1.5)
+    assert "Say why, too." in room.feedback("one")

@@ -1,0 +1,142 @@
+"""Manual marks, the policy and the export: what reaches a total, and when it is final."""
+
+import random
+import zipfile
+
+import pytest
+
+from autograde.classroom import workflow
+from tests.classroom.classes import (
+    ALL_POINTS,
+    CODE_POINTS,
+    FIRST,
+    LESSON,
+    MISTAKE,
+    QUESTION,
+    SECOND,
+    notebook,
+    table,
+)
+
+
+def test_a_first_run_writes_the_public_tables(room):
+    roster = room.download({"list.csv": b"id,name\nright,Test One\nabsent,Test Two\n"}) / "list.csv"
+    room.grade(right=notebook(), wrong=notebook(None, MISTAKE), broken=b"%PDF", roster=roster)
+    columns = "student assignment status auto_score manual_score late_penalty score max_score notes"
+    assert list(room.grades["right"]) == columns.split()
+    assert {student: room.standing(student) for student in room.grades} == {
+        "absent": ("missing", None),
+        "broken": ("unreadable", None),
+        "right": ("needs_marking", CODE_POINTS),
+        "wrong": ("graded", SECOND.points),  # a blank answer needs no marker
+    }
+    assert "PDF" in room.grades["broken"]["notes"]
+    assert table(room.root / "scores.csv")[2] == {
+        "student": "wrong",
+        "assignment": LESSON,
+        "exercise": FIRST.name,
+        "score": "0",
+        "max_score": f"{FIRST.points:g}",
+        "outcome": "wrong",
+        "diagnosis": FIRST.mistakes[0].name,
+    }
+    assert "Test One" in room.feedback("right")
+    room.refresh()
+    assert room.standing("absent") == ("missing", None)
+
+
+def test_marks_extra_credit_and_comments_survive_a_regrade(room):
+    room.grade(one=notebook(answers=MISTAKE))
+    room.mark("one", 1.5, extra=0.25)
+    room.comment("one", "Well <argued>.")
+    room.comment("one", "Mind the square.", FIRST.name)
+    assert room.grade(one=notebook()).graded
+    assert room.standing("one") == ("graded", CODE_POINTS + 1.75)
+    assert room.grades["one"]["manual_score"] == "1.75"
+    assert "Well &lt;argued&gt;." in room.feedback("one")
+    assert "Mind the square." in room.feedback("one")
+
+
+def test_a_mark_on_a_changed_answer_is_kept_but_not_final_until_confirmed(room):
+    room.grade(one=notebook("First."))
+    room.mark("one", 2)
+    room.grade(one=notebook("Second."))
+    assert room.standing("one") == ("needs_marking", CODE_POINTS + 2)
+    assert "changed since" in room.report
+    room.mark("one", 2)
+    room.refresh()
+    assert room.standing("one") == ("graded", CODE_POINTS + 2)
+
+
+def test_an_override_lapses_when_the_code_changes(room):
+    room.grade(one=notebook(None, MISTAKE))
+    room.mark("one", 0.5, f"test_{FIRST.name}")
+    room.refresh()
+    assert room.standing("one") == ("graded", SECOND.points + 0.5)
+    assert room.scores("one")[FIRST.name] == 0.5
+    room.grade(one=notebook(None))
+    assert room.standing("one")[0] == "needs_marking"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_through_any_history_a_mark_is_final_only_for_the_answer_it_was_given_to(room, seed):
+    rng = random.Random(seed)
+    files = {"A": notebook("A"), "B": notebook("B"), "blank": notebook(None), "broken": b"{"}
+    room.grade(one=files["A"])
+    current, marked, mark = "A", None, 0
+    for _ in range(12):
+        if current != "broken" and rng.random() < 0.35:
+            marked, mark = current, rng.choice([0, 1, 2])
+            room.mark("one", mark)
+            room.refresh()
+        else:
+            current = rng.choice(list(files))
+            room.grade(one=files[current], other=files["A"])
+        final = current == marked or (current == "blank" and marked is None)
+        expected = ("graded" if final else "needs_marking", CODE_POINTS + mark)
+        assert room.standing("one") == (("unreadable", None) if current == "broken" else expected)
+
+
+@pytest.mark.parametrize(
+    ("score", "extra"), [(20, None), (-1, None), ("ten", None), (1e999, None), (1, -1), (1, 500)]
+)
+def test_a_mark_out_of_range_is_reported_and_not_counted(room, score, extra):
+    room.grade(one=notebook())
+    room.mark("one", score, extra=extra)
+    room.refresh()
+    assert room.standing("one") == ("needs_marking", CODE_POINTS + (extra is not None))
+    assert "Marks out of range" in room.report
+
+
+def test_the_policy_can_leave_written_questions_out_without_a_regrade(room):
+    room.grade(one=notebook())
+    (room.root / "policy.toml").write_text("written_questions = false")
+    assert not room.refresh().graded
+    assert room.standing("one") == ("graded", CODE_POINTS)
+    assert float(room.grades["one"]["max_score"]) == CODE_POINTS
+
+
+def test_export_uses_the_marks_and_policy_of_the_moment(room, tmp_path):
+    names = [
+        "marked_11_1_a.ipynb",
+        "late_LATE_12_2_a.ipynb",
+        "open_13_3_a.ipynb",
+        "odd_14_4_a.ipynb",
+    ]
+    room.grade(room.download(dict.fromkeys(names, notebook())))
+    for student, mark in [("marked_11", 1), ("late_12", QUESTION.points), ("odd_14", 99)]:
+        room.mark(student, mark)
+    (room.root / "policy.toml").write_text("penalty_percent_per_day = 25")
+    book, out, pages = tmp_path / "book.csv", tmp_path / "out.csv", tmp_path / "pages.zip"
+    rows = "".join(f"Test {number},{number},A,\n" for number in range(11, 15))
+    book.write_text(f"Student,ID,Section,{LESSON} (7)\nPoints Possible,,,{2 * ALL_POINTS}\n{rows}")
+
+    export, count = workflow.export(room.root, room.judging, files=(book, out), feedback=pages)
+
+    filled = [row[f"{LESSON} (7)"] for row in table(out)[1:]]
+    assert [float(cell) for cell in filled[:2]] == [2 * (CODE_POINTS + 1), 1.5 * ALL_POINTS]
+    assert filled[2:] == ["", ""]
+    assert any("99" in line for line in export.held_back)
+    assert float(room.grades["late_12"]["late_penalty"]) == ALL_POINTS / 4
+    with zipfile.ZipFile(pages) as archive:
+        assert count == len(archive.namelist()) == 2

@@ -1,0 +1,201 @@
+"""The class directory is nbgrader's too: its API, its commands, and the pages it renders."""
+
+import base64
+import os
+import random
+import re
+import shutil
+import sqlite3
+import sysconfig
+from contextlib import closing
+from datetime import datetime
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from nbconvert import HTMLExporter
+from nbgrader.api import Gradebook
+from nbgrader.apps import AutogradeApp, ExportApp, GenerateAssignmentApp, GenerateFeedbackApp
+
+from autograde.classroom.assignments import load_assignment
+from autograde.classroom.directory import ClassDirectory
+from autograde.classroom.marking_copy import marking_copy
+from autograde.classroom.marks import Finding, Record
+from autograde.submission import Cell, Notebook
+from tests.classroom.classes import (
+    ALL_POINTS,
+    CODE_POINTS,
+    FIRST,
+    LESSON,
+    MISTAKE,
+    QUESTION,
+    SECOND,
+    code_cell,
+    contents,
+    notebook,
+    own_test,
+    table,
+)
+
+PNG = base64.b64encode(b"\x89PNG and the rest of a picture").decode()
+
+
+@pytest.fixture
+def nbgrader(room, monkeypatch, confined):
+    """Runs one of nbgrader's commands in the class, as its own entry point would."""
+
+    def run(app_class, *arguments):
+        monkeypatch.chdir(room.root)
+        monkeypatch.syspath_prepend(room.root)  # nbgrader adds it, and this takes it away again
+        app = app_class()
+        app.initialize([*arguments, f"--ClassUpdate.sandbox={confined}"])
+        try:
+            app.start()
+        finally:
+            app.deinit_logging()
+
+    return run
+
+
+def gradebook(room):
+    return Gradebook(f"sqlite:///{room.root / 'gradebook.db'}")
+
+
+def schema(path):
+    with closing(sqlite3.connect(path)) as db:
+        found = {"version": db.execute("SELECT * FROM alembic_version").fetchall()}
+        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'autograde%'"
+        for [name] in db.execute(query).fetchall():
+            indexes = db.execute(f"PRAGMA index_list({name})").fetchall()
+            unique = [db.execute(f"PRAGMA index_info({i[1]})").fetchall() for i in indexes if i[2]]
+            links = {row[2:5] for row in db.execute(f"PRAGMA foreign_key_list({name})")}
+            found[name] = db.execute(f"PRAGMA table_info({name})").fetchall(), sorted(unique), links
+        return found
+
+
+def test_the_gradebook_has_the_schema_that_nbgrader_would_make(room, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)  # for alembic
+    room.grade(one=notebook())
+    Gradebook(f"sqlite:///{tmp_path / 'theirs.db'}").close()
+    assert schema(room.root / "gradebook.db") == schema(tmp_path / "theirs.db")
+
+
+def test_nbgraders_api_reads_our_marks_and_we_read_its(room):
+    stamp = b"2030-01-02 09:30:00 +0900"
+    files = {"work.ipynb": notebook(answers=MISTAKE), "timestamp.txt": stamp}
+    download = room.download({f"submitted/one/{LESSON}/{n}": data for n, data in files.items()})
+    roster = room.download({"r.csv": b'id,name\none,"<b>Test, One"\n'}) / "r.csv"
+    room.grade(download, roster)
+    with gradebook(room) as book:
+        handin = book.find_submission(LESSON, "one")
+        assert (handin.score, handin.max_score) == (SECOND.points, ALL_POINTS)
+        assert (handin.max_code_score, handin.max_written_score) == (CODE_POINTS, QUESTION.points)
+        assert handin.needs_manual_grade and handin.notebooks[0].failed_tests
+        assert handin.timestamp == datetime(2030, 1, 2, 0, 30)
+        assert (handin.student.last_name, handin.student.first_name) == ("‹b›Test", "One")
+        book.find_grade(QUESTION.name, LESSON, LESSON, "one").manual_score = 1
+        book.find_comment(FIRST.name, LESSON, LESSON, "one").manual_comment = "Square it."
+        handin.notebooks[0].flagged = True
+        book.db.commit()
+    room.refresh()
+    assert room.standing("one") == ("graded", SECOND.points + 1)
+    assert "Square it." in room.feedback("one")
+    assert "Flagged in formgrader" in room.report
+
+
+def test_nbgrader_autograde_uses_the_judge(room, nbgrader, tmp_path, confined):
+    room.grade(marked=notebook(), cut=notebook(), stripped=notebook(None, MISTAKE))
+    room.mark("marked", 2)
+    room.root = shutil.move(room.root, tmp_path / "moved")
+    trace = tmp_path / "written-by-a-student"
+    scratch = [code_cell(f"open({str(trace)!r}, 'w')")] if confined else []
+    for student, data in [
+        ("cut", notebook()[:900]),
+        ("stripped", b"\xef\xbb\xbf" + notebook(None, more=scratch).replace(b"nbgrader", b"x")),
+        ("collected", notebook(None, more=scratch)),
+    ]:
+        path = room.root / "submitted" / student / LESSON / f"{LESSON}.ipynb"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+    nbgrader(AutogradeApp, LESSON, "--force")
+
+    assert {student: room.standing(student) for student in room.grades} == {
+        "collected": ("graded", CODE_POINTS),
+        "cut": ("unreadable", None),
+        "marked": ("graded", CODE_POINTS + 2),
+        "stripped": ("graded", CODE_POINTS),
+    }
+    assert not trace.exists()
+    with gradebook(room) as book:
+        assert book.find_submission(LESSON, "cut").code_score == 0
+
+
+def test_nbgraders_feedback_and_export_are_current_and_leak_nothing(room, nbgrader):
+    room.grade(one=notebook(answers=MISTAKE | {SECOND.name: ""}), two=notebook(), bad=b"{")
+    room.mark("one", 1)
+    room.comment("one", "A fair start.")
+    nbgrader(GenerateFeedbackApp, LESSON, "--force")
+    assert "A fair start." in room.feedback("one")
+    shown = b"".join(contents(room.root, ["feedback/one", "autograded/one"]).values()).decode()
+    scheme = max(re.findall(r"[a-z ]+", QUESTION.scheme), key=len)
+    for secret in (scheme, "hidden_test", "BEGIN SOLUTION", "X.std(axis=0)"):
+        assert secret not in shown
+
+    nbgrader(ExportApp)
+    rows = table(room.root / "nbgrader-grades.csv")
+    assert [(row["student_id"], row["score"], row["status"]) for row in rows] == [
+        ("bad", "", "unreadable"),
+        ("one", "1", "graded"),
+        ("two", f"{CODE_POINTS:g}", "needs_marking"),
+    ]
+
+
+def test_generate_assignment_accepts_a_new_cell_after_grading(room, nbgrader):
+    room.grade(one=notebook())
+    room.mark("one", 1)
+    with room.source() as cells:
+        cells.append(own_test("late_addition", "assert True", 3))
+    nbgrader(GenerateAssignmentApp, LESSON, "--force")
+    room.refresh()
+    assert room.standing("one") == ("graded", CODE_POINTS + 1 + 3)
+
+
+PIECES = [
+    *("<script>alert(1)</script>", "<img src=x onerror=alert(1)>", "[a](javascript:alert(1))"),
+    *("<javascript:alert(1)>", "![a](x)", "&lt;script&gt;", "</div>", "</pre>", "<!--", "$$", "$"),
+    *("```", "```mermaid", "`", "\n", "\n\n", "\u2028", "\x0c", "    ", "> ", "- ", "\\", "| a |"),
+    *("\\begin{x}", "\\end{x}", '"', "*"),
+]
+
+
+def test_nothing_that_a_student_stored_becomes_markup(room):
+    room.grade(one=notebook())
+    assignment = load_assignment(ClassDirectory(room.root), LESSON)
+    rng = random.Random(0)
+    texts = ["".join(rng.choices(PIECES, k=10)) for _ in range(120)] + PIECES + [PIECES[0] * 3000]
+    kinds = ["text/html", "image/svg+xml", "application/javascript", "text/markdown", "image/jpeg"]
+    outputs = (
+        {"output_type": "execute_result", "data": dict.fromkeys([*kinds, "text/plain"], PIECES[0])},
+        {"output_type": "display_data", "data": {"image/png": f'{PNG}" onload="alert(1)'[:-8]}},
+        {"output_type": "display_data", "data": {"image/png": [PNG]}, "metadata": {"width": '"'}},
+        {"output_type": "stream", "name": PIECES[0], "text": PIECES},
+        {"data": 7, "text": {}},
+    )
+    cells = [Cell("markdown", text) for text in texts]
+    cells.append(Cell("code", PIECES[0], outputs=outputs))
+    cells.append(Cell("raw", PIECES[0], attachments={PIECES[0]: {"image/svg+xml": PNG}, "b": 1}))
+    findings = {part.cell: Finding(0, *[PIECES[1]] * 5) for part in assignment.parts}
+    copy = marking_copy(assignment, Record(findings, tuple(PIECES)), Notebook(tuple(cells)))
+
+    parsed = nbformat.reads(copy, 4)
+    nbformat.validate(parsed)
+    page = BeautifulSoup(
+        HTMLExporter(template_name="basic").from_notebook_node(parsed)[0], "html.parser"
+    )
+    assert not page.select("script, svg, iframe, .mermaid, a:not(.anchor-link)")
+    assert not [name for tag in page.find_all() for name in tag.attrs if name.startswith("on")]
+    sources = [image["src"] for image in page.select("img")]
+    assert f"data:image/png;base64,{PNG}" in sources
+    assert all(re.fullmatch(r"data:image/png;base64,[\w+/=]+", source) for source in sources)
+    assert PIECES[0] in page.get_text()
