@@ -20,6 +20,7 @@ MAX_FILE_BYTES = 100 * MB
 MAX_FILES = 200_000
 MAX_FILES_IN_STUDENT_ZIP = 20_000
 MAX_DEPTH = 32
+MAX_PATH_CHARACTERS = 1000
 # Real notebooks shrink 3 to 20 times. A zip may unpack to this multiple of its size, plus a margin.
 MAX_EXPANSION = 200
 EXPANSION_MARGIN = 256 * MB
@@ -149,6 +150,8 @@ def _members(archive: zipfile.ZipFile, size: int, max_files: int) -> list[File]:
             raise Refused(f"its member {name[:200]!r} is a link")
         if len(parts) > MAX_DEPTH:
             raise Refused(f"it nests folders more than {MAX_DEPTH} deep")
+        if len(name) > MAX_PATH_CHARACTERS:
+            raise Refused(f"it holds a path longer than {MAX_PATH_CHARACTERS} characters")
         if parts and not name.endswith("/"):
             files.append(File(parts, partial(_read_member, archive, member), member.file_size))
     return sorted(files, key=lambda file: file.parts)

@@ -14,7 +14,8 @@ MAX_ZIP_NESTING = 2  # a student's zip, and a zip inside that
 MAX_UNZIPPED_BYTES = 200 * MB  # of what has to be read in one student's zip, nested ones included
 
 LITTER = "it is a system file"
-_LITTER = re.compile(r"(?i)\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|.*:Zone\.Identifier")
+# A dot and a space begin no hidden file, but the Moodle folder of someone who has a single name.
+_LITTER = re.compile(r"(?i)\.\S.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|.*:Zone\.Identifier")
 # Browsers and Colab also save notebooks as .json, as .txt and with no extension.
 _WORTH_READING = re.compile(r"(?is).*\.ipynb.*|.*\.(zip|json|txt)|[^.]*")
 

@@ -6,6 +6,8 @@ import tracemalloc
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from autograde.errors import UserError
 from autograde.lms import archive, contents
@@ -28,6 +30,7 @@ LINK.external_attr = (stat.S_IFLNK | 0o777) << 16
 HOSTILE = {
     "outside": [{name: GOOD} for name in ("../k.ipynb", "/k.ipynb", "a\\..\\..\\k", "C:\\k.ipynb")],
     "link": [{LINK: b"elsewhere"}],
+    "longer": [{"_" * 2000: GOOD}],
     "deep": [{"d/" * 40 + "k.ipynb": GOOD}],
 }
 HOSTILE_ZIPS = [(zipped(files), cause) for cause, found in HOSTILE.items() for files in found]
@@ -170,3 +173,25 @@ def test_memory_does_not_grow_with_the_class(tmp_path):
         peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 15 * len(large)
+
+
+PARTS = [
+    *("alpha", "Alpha", "k.ipynb", "b.zip", "notes.txt", ".hidden", "submitted", KMEANS),
+    *("timestamp.txt", "a_1_2_k.ipynb", "b_LATE_3_4_k.zip", "A B_1_assignsubmission_file"),
+    *("T_u_attempt_2030-13-01-00-00-00_k.ipynb", "T_u_attempt_2030-13-01-00-00-00.txt"),
+    *("1-2 - A B - Okt 1, 2030 999 AM", "submission_1", "submission_metadata.yml", "index.html"),
+]
+PATHS = st.lists(st.sampled_from(PARTS), min_size=1, max_size=3).map("/".join)
+DATA = st.sampled_from([GOOD, GOOD, notebook(START), b"", b"{}", zipped({"k.ipynb": GOOD})])
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.dictionaries(PATHS, DATA, max_size=6))
+def test_every_file_is_either_taken_or_listed(tmp_path_factory, files):
+    try:
+        with take_in(as_zip(tmp_path_factory.mktemp("any"), files)) as intake:
+            paths = [upload.receipt.path for upload in intake.uploads]
+            paths += [file.path for file in intake.unused]
+    except UserError:
+        return
+    assert all(name in paths or f"{name}/k.ipynb" in paths for name in files)

@@ -52,6 +52,10 @@ def test_moodle_ids_outlive_participant_numbers(tmp_path):
     assert ids(later) == {"2": "Alpha_One", "9": "Beta_Two"}
 
 
+def test_a_moodle_student_with_a_single_name_is_no_hidden_file(tmp_path):
+    assert ids(moodle(tmp_path, START, [". Solo_1", "Mono ._2"])) == {"1": "_Solo", "2": "Mono_"}
+
+
 def test_a_moodle_namesake_who_comes_later_takes_nobodys_place(tmp_path):
     first = moodle(tmp_path, START, ["Twin Name_5"])
     second = moodle(tmp_path, START, ["Twin Name_3"], known=first)
