@@ -8,16 +8,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from reference.faster_kmeans import elkan_candidates, update_bounds
 from reference.kernels.blocks import row_blocks
-from reference.kernels.nearest import Points, all_distances, nearest, own_squared_distances
-from reference.notation import Array, Indices, Labels, Mask, Matrix, Vector
+from reference.kernels.nearest import Points, nearest
+from reference.notation import Array, Indices, Labels, Matrix
 
 # (centroids, how far each just moved, current labels) -> (rows looked at, their new labels)
 Reassign = Callable[[Array, Matrix, Labels], tuple[Indices, Labels]]
 Assigner = Callable[[Points, Array], tuple[Labels, Reassign]]
-
-ROUNDING_ROOM = 1 + 1e-9  # on an upper bound, so that rounding never hides a tie
 
 
 def lloyd(points: Points, start: Array) -> tuple[Labels, Reassign]:
@@ -40,9 +37,9 @@ def hamerly(points: Points, start: Array) -> tuple[Labels, Reassign]:
 
     def reassign(centroids: Array, shifts: Matrix, labels: Labels) -> tuple[Indices, Labels]:
         used = shifts + shifts.max(axis=1, keepdims=True)
-        for run in used[:, 0].nonzero()[0]:
+        for run in used[:, 0].nonzero()[0]:  # the runs that have not converged
             margins[run] -= used[run].take(labels[run])
-        rows = (margins <= 0).any(axis=0).nonzero()[0]
+        rows = np.flatnonzero((margins <= 0).any(axis=0))
         found, margins[:, rows] = nearest(points, centroids, rows)
         return rows, found
 
@@ -50,35 +47,36 @@ def hamerly(points: Points, start: Array) -> tuple[Labels, Reassign]:
 
 
 def elkan(points: Points, start: Array) -> tuple[Labels, Reassign]:
-    """Keep an upper bound an example and a lower bound a pair, as in lesson 04."""
-    lower = np.array([all_distances(points.X, centroids) for centroids in start])
-    upper = lower.min(axis=2)
+    """Keep an upper bound on the distance to the own centroid, and a lower bound on each other.
+
+    They loosen as in `update_bounds`. An example whose bounds overlap gets all k distances anew:
+    in NumPy, one product costs less than picking out the few pairs in doubt.
+    """
+    (runs, k, n), m = start.shape, len(points.X)
+    upper, lower = np.empty((runs, m)), np.empty((runs, k, m))  # in the units of the screen
+    each_run = np.arange(runs)[:, np.newaxis]
+
+    def refresh(centroids: Array, rows: Indices) -> Labels:
+        labels, weights = (
+            nearest(points, centroids, rows)[0],
+            points.weights(centroids.reshape(-1, n)),
+        )
+        for block in row_blocks(len(rows), max(weights.shape)):
+            screen = points.screen.take(rows[block], axis=0)
+            squared, noise = (weights @ screen.T).reshape(runs, k, -1), points.noise(screen)
+            own = each_run, labels[:, block], np.arange(len(screen))
+            upper[:, rows[block]] = np.sqrt(squared[own] * (1 + points.rounding) + noise)
+            squared[own] = np.inf
+            lower[:, :, rows[block]] = np.sqrt(
+                np.maximum(squared * (1 - points.rounding) - noise, 0)
+            )
+        return labels
 
     def reassign(centroids: Array, shifts: Matrix, labels: Labels) -> tuple[Indices, Labels]:
-        contested = np.zeros(len(points.X), dtype=bool)
-        for run in np.flatnonzero(shifts.any(axis=1)):
-            for block in row_blocks(*lower[run].shape):
-                cells = run, block
-                upper[cells], lower[cells] = update_bounds(
-                    upper[cells], lower[cells], labels[cells], shifts[run]
-                )
-                contested[block] |= _tighten(
-                    points.X[block], centroids[run], labels[cells], upper[cells], lower[cells]
-                )
-        rows = np.flatnonzero(contested)
-        return rows, nearest(points, centroids, rows)[0]
+        shifts = shifts / points.unit
+        np.add(upper, shifts.take(labels + k * each_run), out=upper)
+        np.subtract(lower, shifts[:, :, np.newaxis], out=lower)
+        rows = np.flatnonzero((upper >= lower.min(axis=1)).any(axis=0))
+        return rows, refresh(centroids, rows)
 
-    return nearest(points, start)[0], reassign
-
-
-def _tighten(X: Matrix, centroids: Matrix, labels: Labels, upper: Vector, lower: Matrix) -> Mask:
-    """Make exact, in place, the bounds that leave a doubt. Returns who has a rival as near."""
-    reach = upper * ROUNDING_ROOM
-    open_pairs = elkan_candidates(reach, labels, centroids) & (reach[:, np.newaxis] >= lower)
-    rows, rivals = np.divmod(np.flatnonzero(open_pairs), len(centroids))
-    doubted = np.flatnonzero(np.bincount(rows))
-    upper[doubted] = np.sqrt(own_squared_distances(X, centroids, labels[doubted], doubted))
-    lower[rows, rivals] = np.sqrt(own_squared_distances(X, centroids, rivals, rows))
-    contested = upper == 0  # the candidates leave out a twin of the example's own centroid
-    contested[rows[lower[rows, rivals] <= upper[rows] * ROUNDING_ROOM]] = True
-    return contested
+    return refresh(start, np.arange(m)), reassign

@@ -85,11 +85,10 @@ def _cluster_totals(points: Points, k: int, labels: Labels, rows: Indices | None
     totals = np.zeros((runs * k, n + 1))
     clusters = labels + k * np.arange(runs)[:, np.newaxis]
     for block in row_blocks(count, max(runs * k, n)):
-        centred = pick(points.X, rows, block) - points.origin
-        members = np.zeros((runs * k, len(centred)))
-        members[clusters[:, block], np.arange(len(centred))] = 1
-        totals[:, :n] += members @ centred
-    totals[:, n] = np.bincount(clusters.ravel(), minlength=runs * k)
+        examples = pick(points.X, rows, block)
+        members = np.zeros((runs * k, len(examples)))
+        members[clusters[:, block], np.arange(len(examples))] = 1
+        totals += _weighted_totals(points, members, examples)
     return totals.reshape(runs, k, n + 1)
 
 
@@ -101,19 +100,24 @@ def _transfer(
     left and joined count the clusters through all the runs: run · k + label.
     """
     runs, k, n = centroids.shape
-    centroids, totals, falls = centroids.reshape(-1, n), totals.reshape(-1, n + 1), np.zeros(runs)
-    for block in row_blocks(len(movers), 4 * n):
-        examples = pick(points.X, movers, block)
-        terms = np.ones((len(examples), n + 1))
-        np.subtract(examples, points.origin, out=terms[:, :n])
-        for clusters, sign in (left[block], -1), (joined[block], 1):
-            cells = (clusters * (n + 1))[:, np.newaxis] + np.arange(n + 1)
-            totals += sign * np.bincount(cells.ravel(), terms.ravel(), totals.size).reshape(
-                -1, n + 1
-            )
-            distances = squared_norms(centroids.take(clusters, axis=0) - examples)
-            falls -= sign * np.bincount(clusters // k, distances, runs)
+    centroids, falls = centroids.reshape(-1, n), np.zeros(runs)
+    for block in row_blocks(len(movers), max(runs * k, n)):
+        examples, old, new = pick(points.X, movers, block), left[block], joined[block]
+        signs, columns = np.zeros((runs * k, len(examples))), np.arange(len(examples))
+        signs[old, columns], signs[new, columns] = -1, 1
+        totals += _weighted_totals(points, signs, examples).reshape(totals.shape)
+        gains = squared_norms(centroids.take(old, axis=0) - examples)
+        gains -= squared_norms(centroids.take(new, axis=0) - examples)
+        falls += np.bincount(old // k, gains, runs)
     return falls
+
+
+def _weighted_totals(points: Points, weights: Matrix, examples: Matrix) -> Matrix:
+    """weights @ [x − origin, 1]: a product is NumPy's fastest way to add rows up by cluster."""
+    terms = np.empty((len(examples), examples.shape[1] + 1))
+    np.subtract(examples, points.origin, out=terms[:, :-1])
+    terms[:, -1] = 1
+    return weights @ terms
 
 
 def _means(points: Points, totals: Array, centroids: Array) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from reference.kernels.blocks import squared_norms, typical_row
 from reference.notation import Labels, Matrix, Vector
 
-TILE_ROWS, TILE_COLUMNS = 128, 512
+TILE_ROWS, TILE_COLUMNS = 256, 256
 
 
 def silhouettes(X: Matrix, labels: Labels) -> Vector:

@@ -11,7 +11,7 @@ from tests.reference.samples import clumps, datasets, five_blobs, for_all, seeds
 
 def test_the_fit_matches_scikit_learn():
     X = clumps(400, 3, seed=1)
-    ours = ref.fit_mixture(X, 3, rng=0, tol=1e-13)
+    ours = ref.fit_mixture(X, 3, rng=0, tol=1e-13, max_iter=2000)
     theirs = GaussianMixture(
         3, reg_covar=0, tol=1e-13, max_iter=2000, means_init=ours.means, random_state=0
     )
