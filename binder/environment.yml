@@ -10,10 +10,15 @@ dependencies:
   - jinja2>=3.1
   - jupyterlab>=4.2
   - jupytext>=1.16
+  - markdown-it-py>=3
+  - markupsafe>=2.1
   - matplotlib-base>=3.9
+  - nbclient>=0.10
+  - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
   - nh3>=0.2.18
   - numpy>=2.0
+  - python-dateutil>=2.9
   - pyyaml>=6
   - rich>=13
   - scikit-learn>=1.5

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -43,7 +44,9 @@ def _expand(
         marks = _nbgrader(cell.metadata["written"], grade=True, solution=True, points=points)
         yield new_markdown_cell(cell.source, metadata=marks)
     elif cell.cell_type == "markdown":
-        yield new_markdown_cell(unfolding_choices(cell.source))
+        # A cell for each section, so that sections fold, and a written question stands alone.
+        sections = re.split(r"\n+(?=## )", cell.source)
+        yield from (new_markdown_cell(unfolding_choices(section)) for section in sections)
     elif cell.source == "%setup":
         yield new_code_cell(_setup(lesson), metadata=_nbgrader("setup", locked=True))
     elif cell.source.startswith("%exercise "):

@@ -12,7 +12,7 @@ from autograde.paths import COURSE
 
 ROOT = COURSE.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-LEFT_TO_PIP = ("nono-py", "pyseccomp", "playwright")
+LEFT_TO_PIP = ("nono-py", "pyseccomp", "playwright", "tzdata")
 
 
 def conda_names(requirements):
