@@ -4,6 +4,7 @@ import atexit
 import threading
 import time
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 
 from autograde.errors import UserError
@@ -64,6 +65,9 @@ class Cluster:
 
     def close(self) -> None:
         self._executor.shutdown(wait=False)
+        if self._client.status == "running":
+            with suppress(OSError):  # a worker that has gone holds nothing
+                self._client.run(_release, self._settings, on_error="return")
         self._client.close()
 
     def _prove_workers(self) -> None:
@@ -88,6 +92,13 @@ def _examiner(settings: Settings) -> Examiner:
 
 def _prove(settings: Settings) -> None:
     _examiner(settings)
+
+
+def _release(settings: Settings) -> None:
+    with _lock:
+        if examiner := _examiners.pop(settings, None):
+            atexit.unregister(examiner.close)
+            examiner.close()
 
 
 def _grade(settings: Settings, version: str, job: Job) -> Result:

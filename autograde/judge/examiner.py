@@ -1,15 +1,16 @@
 """Grade one notebook from its bytes to its result. Threads and Dask workers both call this."""
 
-import re
+import ast
 import threading
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 from autograde.errors import UserError
 from autograde.exercises.entry import Exercise
 from autograde.judge import limits
 from autograde.judge.canary import require_confinement
 from autograde.judge.limits import TimeLimits
-from autograde.judge.nurseries import Breed, GraderError, Nurseries
+from autograde.judge.nurseries import NEVER_READABLE, Breed, GraderError, Nurseries
 from autograde.judge.results import (
     ExerciseResult,
     Graded,
@@ -134,8 +135,14 @@ def _require_runnable(test: InstructorTest) -> None:
     cell = parse_cell(test.source)
     for fault in cell.faults:
         raise GraderError(f"test cell {test.name}, line {fault.line}: {fault.reason}")
-    if barred := re.search(r"(?m)^\s*(?:from|import) +(reference|autograde)\b", test.source):
-        raise GraderError(
-            f"test cell {test.name} imports {barred[1]}, which is kept from students' code; "
-            "write the expected values into the cell"
-        )
+    nodes = [node for node, _, _ in cell.statements]
+    modules = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [a.name for node in nodes if isinstance(node, ast.Import) for a in node.names]
+    for package in (module.partition(".")[0] for module in modules):
+        if package in NEVER_READABLE:
+            raise GraderError(
+                f"test cell {test.name} imports {package}, which is kept from students' code; "
+                "write the expected values into the cell"
+            )
+        if not find_spec(package):
+            raise GraderError(f"test cell {test.name} imports {package}, which is not installed")

@@ -14,7 +14,7 @@ THREADS = 64
 MESSAGE_SIZE = 4 * MB
 REFERENCE_CALLS = 50_000
 READING_CPU = 10.0  # seconds to parse one notebook
-READING_SIZE = 64 * MB  # of the code that parsing returns
+READING_SIZE = 8 * MB  # of the code that parsing returns
 
 
 @dataclass(frozen=True)

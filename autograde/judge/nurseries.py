@@ -20,6 +20,7 @@ from autograde.judge.worker.wire import ORDER_SIZE
 from coursekit.checking.inspection import READY_MADE
 
 CAN_FORK = hasattr(os, "fork")
+NEVER_READABLE = ("reference", "autograde")
 
 _BOOT = (
     "import json, sys; settings = json.loads(sys.argv.pop()); sys.path[:] = settings['path']; "
@@ -98,7 +99,7 @@ class Nurseries:
 
     def _launch(self, breed: Breed, channel: Any) -> tuple[subprocess.Popen[bytes], Path]:
         folder = Path(tempfile.mkdtemp(dir=self._home))
-        barred = {"reference", "autograde"} if breed is Breed.INSTRUCTOR else READY_MADE
+        barred = NEVER_READABLE if breed is Breed.INSTRUCTOR else READY_MADE
         # The import hooks that .pth files install are not run, so our own folders are named.
         ours = [Path(paths.__file__).parent.parent, paths.COURSEKIT.parent]
         folders = [*map(Path, sys.path), *ours]

@@ -45,7 +45,9 @@ def score(
             result, outcome=Outcome.ERROR, message=message, example=answer.syntax_error
         ), []
     if not answer.readings:
-        return replace(result, message="not attempted."), []
+        is_there = f"def {exercise.name}(" in answer.code
+        message = "not attempted." if is_there else "the notebook has no function of this name."
+        return replace(result, message=message), []
 
     tried = []
     for trial in _trials(answer, earlier):

@@ -17,6 +17,7 @@ def fingerprint(lesson: str, seed: int | str) -> str:
     """The same wherever the course is installed, and untouched by another lesson's exercises."""
     loaded = load_lesson(lesson)
     others = {topic_of(name) for name in lesson_names() if name != lesson}
+    exercises = sorted(_AUTOGRADE.glob("exercises/**/*.py"))
     folders = [
         _AUTOGRADE / "judge",
         _AUTOGRADE / "submission",
@@ -25,7 +26,7 @@ def fingerprint(lesson: str, seed: int | str) -> str:
     ]
     files = [
         *(file for folder in folders for file in sorted(folder.rglob("*.py"))),
-        *(file for file in sorted(_AUTOGRADE.glob("exercises/*.py")) if file.stem not in others),
+        *(file for file in exercises if file.parent.name not in others),
         COURSEKIT / "given.py",
         COURSEKIT / "cases" / f"{lesson}.json",
         loaded.release,

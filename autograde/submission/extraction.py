@@ -94,7 +94,8 @@ def _moment_of_check(names: Collection[str], slicer: Slicer) -> int:
         return len(statements)
     below = range(max(defined) + 1, len(statements))
     for position in below:
-        if "check" in statements[position].calls:
+        statement = statements[position]
+        if "check" in statement.calls and any(name in statement.source for name in names):
             return position
     cell = statements[max(defined)].cell
     return next((p for p in below if statements[p].cell != cell), len(statements))

@@ -1,17 +1,20 @@
 """Compare a notebook with the one that was handed out: written answers, and what was disturbed."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from autograde.submission.notebook import Cell, Notebook
 
 PLACEHOLDER = "YOUR ANSWER HERE"
 PROMPT_OPENING = 60  # characters of a prompt that identify it when the rest was edited
 
+_NO_SPACING = str.maketrans("", "", " \t\n\xa0")
+
 
 def essence(source: str) -> str:
     """A cell's text without the spacing that editors and formatters change."""
-    return "".join(source.split())
+    return source.translate(_NO_SPACING)
 
 
 def disturbances(notebook: Notebook, release: Notebook, exercises: Sequence[str]) -> Iterator[str]:
@@ -45,8 +48,10 @@ def written_answer(
 
     texts = {p: _after_prompt(cells[p].source, prompt.source) for p in prompts}
     texts |= {p: cells[p].source for p in marked if p not in texts}
-    for anchor in {*marked, *prompts}:
-        for p in _added_below(anchor, cells, handed_out, name):
+    for anchor, following in pairwise([*sorted(texts), len(cells)]):
+        for p in range(anchor + 1, following):
+            if cells[p].grade_id or essence(cells[p].source) in handed_out:
+                break  # the lesson goes on here
             is_prose = cells[p].kind != "code" or _is_all_comment(cells[p].source)
             if is_prose or (not marked and p == anchor + 1):
                 texts.setdefault(p, cells[p].source)
@@ -58,17 +63,6 @@ def written_answer(
         return text, found, ""
     numbers = ", ".join(str(p + 1) for p in found[:5])
     return text, found, f"The written answer {name} was taken from cell {numbers}."
-
-
-def _added_below(
-    anchor: int, cells: Sequence[Cell], handed_out: Collection[str], name: str
-) -> Iterator[int]:
-    """The positions from below `anchor` down to the lesson's next cell."""
-    for position in range(anchor + 1, len(cells)):
-        cell = cells[position]
-        if cell.grade_id not in ("", name) or essence(cell.source) in handed_out:
-            return
-        yield position
 
 
 def _after_prompt(source: str, prompt: str) -> str:

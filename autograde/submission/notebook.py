@@ -11,6 +11,7 @@ from typing import Any
 MAX_BYTES = 64 * 2**20
 MAX_JSON_VALUES = 3_000_000
 MAX_CELLS = 5_000
+MAX_LINES = 200_000
 NBGRADER_SCHEMA = 3
 
 _OTHER_FORMATS = (
@@ -70,7 +71,10 @@ def read_notebook(data: bytes) -> Notebook:
         raise Unreadable("the notebook has no cells")
     if any(_nbgrader(c).get("schema_version", NBGRADER_SCHEMA) != NBGRADER_SCHEMA for c in cells):
         repairs.append("Cell metadata had another schema version; it was read all the same.")
-    return Notebook(tuple(_cell(cell) for cell in cells), tuple(repairs))
+    read = tuple(map(_cell, cells))
+    if sum(cell.source.count("\n") for cell in read) > MAX_LINES:
+        raise Unreadable(f"the notebook has more than {MAX_LINES:,} lines")
+    return Notebook(read, tuple(repairs))
 
 
 def _parse_json(data: bytes) -> object:

@@ -4,36 +4,31 @@ import re
 from collections import Counter
 from functools import cache
 
-from autograde.submission.notebook import Notebook
-
-_DEFINED_OR_CHECKED = re.compile(r"(def |check\()[ \"']{0,9}(\w+)")
+from autograde.paths import COURSE
+from autograde.submission.notebook import Notebook, read_notebook
 
 
 def recognise(notebook: Notebook) -> str | None:
-    """The lesson with the most evidence in the notebook; None if there is none, or a tie."""
-    found = _evidence(notebook)
-    votes = Counter({name: len(found & signs) for name, signs in _signs_of_lessons().items()})
-    (best, most), (_, second) = [*votes.most_common(2), ("", 0)][:2]
+    """The lesson with the most evidence in the notebook; None if there is none, or a tie.
+
+    An exercise counts once for its answer cell, once for its definition and once for its check.
+    """
+    lesson_of = _lessons_of_exercises()
+    pattern = re.compile(rf"""(def |check\()[ "']{{0,9}}({"|".join(lesson_of)})\b""")
+    found = {("cell", cell.grade_id) for cell in notebook.cells if cell.grade_id in lesson_of}
+    for cell in notebook.cells:
+        found.update((match[1], match[2]) for match in pattern.finditer(cell.source))
+    votes = Counter(lesson_of[exercise] for _, exercise in found)
+    (best, most), (_, second) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
     return best if most > second else None
 
 
-def _evidence(notebook: Notebook) -> set[tuple[str, str]]:
-    found = {("cell", cell.grade_id) for cell in notebook.cells}
-    for cell in notebook.cells:
-        found.update(_DEFINED_OR_CHECKED.findall(cell.source))
-    return found
-
-
 @cache
-def _signs_of_lessons() -> dict[str, set[tuple[str, str]]]:
-    # Imported here because workers import this package, and must never hold the exercises.
-    from autograde.lessons import lesson_names, load_lesson
-
+def _lessons_of_exercises() -> dict[str, str]:
+    """Read from the notebooks, which is far quicker than importing every lesson's exercises."""
     return {
-        name: {
-            (kind, exercise.name)
-            for exercise in load_lesson(name).exercises
-            for kind in ("cell", "def ", "check(")
-        }
-        for name in lesson_names()
+        cell.grade_id.removeprefix("test_"): path.stem
+        for path in COURSE.glob("[0-9][0-9]_*.ipynb")
+        for cell in read_notebook(path.read_bytes()).cells
+        if cell.grade_id.startswith("test_")
     }

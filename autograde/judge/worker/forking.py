@@ -16,6 +16,8 @@ from autograde.judge.worker import tasks
 from autograde.judge.worker.confinement import Sandbox, address_space, limit_resources
 from autograde.judge.worker.wire import ORDER_SIZE, Kind, Wire
 
+NURSERY_FILES = 256  # far more descriptors than a nursery ever has open
+
 
 def serve(control: socket.socket, settings: dict[str, Any]) -> None:
     """Obey the judge until it hangs up, as it does even when killed; then leave nothing behind."""
@@ -88,7 +90,7 @@ class _Brood:
             incoming, outgoing = 3, 4
             for source, target in zip([os.dup(pipe) for pipe in pipes], (incoming, outgoing)):
                 os.dup2(source, target)
-            os.closerange(outgoing + 1, os.sysconf("SC_OPEN_MAX"))
+            os.closerange(outgoing + 1, NURSERY_FILES)
             wire = Wire(os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb"))
             try:
                 os.setsid()

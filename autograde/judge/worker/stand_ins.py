@@ -11,6 +11,9 @@ from typing import Any
 
 import numpy as np
 
+# What is defined here would otherwise be reported as an answer's use of the autograder.
+__name__ = "stand_ins"
+
 
 def _nothing(*args: Any, **keywords: Any) -> None:
     pass

@@ -1,0 +1,57 @@
+"""Grading on a two-worker Dask cluster on this machine's loopback interface."""
+
+import os
+import socket
+
+import psutil
+import pytest
+
+from autograde.errors import UserError
+from autograde.judge import GraderFailure, Judge, cluster, nurseries
+from tests.judge.conftest import SEED, jobs
+from tests.judge.test_dispatch import by_key, mixed_class
+
+distributed = pytest.importorskip("distributed")
+
+
+def test_a_cluster_gives_the_same_grades_though_a_worker_is_killed(
+    judge, sandbox, tmp_path, monkeypatch
+):
+    work = jobs(mixed_class() * 2)
+    with (
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            local_directory=str(tmp_path),
+            env={"TMPDIR": str(tmp_path)},
+        ) as local,
+        distributed.Client(local) as client,
+    ):
+        address, victim = local.scheduler_address, min(client.run(os.getpid).values())
+        with Judge(SEED, sandbox=sandbox, scheduler=address) as remote:
+            results = remote.grade(work)
+            first = [next(results), next(results)]
+            psutil.Process(victim).kill()
+            assert by_key([*first, *results]) == by_key(judge.grade(work))
+
+            monkeypatch.setattr(cluster, "_fingerprint", lambda lesson, seed: "another")
+            (result,) = remote.grade(work[:1])
+            assert isinstance(result, GraderFailure)
+            assert "another version" in result.cause
+
+        client.run(exec, f"import {nurseries.__name__} as n; n.CAN_FORK = False", {})
+        unconfined = pytest.raises(UserError, match=r"Dask worker .* cannot be confined")
+        with unconfined, Judge(SEED + 1, scheduler=address):
+            pass
+
+
+def test_an_address_with_no_scheduler_is_one_line(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        with pytest.raises(UserError, match="No Dask scheduler"), Judge(SEED, scheduler=address):
+            pass

@@ -1,0 +1,141 @@
+"""The same work gets the same result however it is run, and the grader's faults are its own."""
+
+import dataclasses
+import itertools
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+
+from autograde.errors import UserError
+from autograde.judge import Graded, GraderFailure, Job, Judge, fingerprint, scoring, version
+from autograde.judge.nurseries import Nurseries
+from autograde.lessons import load_lesson
+from tests.judge.conftest import IMPATIENT, SEED, grader, jobs, shares
+from tests.submission.drafts import (
+    ASSIGN,
+    LESSON,
+    RIGHT_ASSIGN,
+    WRONG_ASSIGN,
+    Draft,
+    answering,
+    assign_after,
+    solved,
+)
+
+RANDOM = "raise ValueError(np.random.default_rng().random(), np.random.rand(), hash('a'))"
+BLOCKS = "import threading; threading.Event().wait()"
+
+
+def mixed_class():
+    return [
+        solved(),
+        solved().write(ASSIGN, WRONG_ASSIGN),
+        answering(assign_after("np.argmin = np.sum = None")),
+        answering(RIGHT_ASSIGN),
+        answering(assign_after(RANDOM)),
+        answering(assign_after("import os; os._exit(1)")),
+        Draft(),
+    ]
+
+
+def by_key(results):
+    return {result.key: result for result in results}
+
+
+def on_second_worker(monkeypatch, action):
+    """Do something to the worker that runs the first answer. The first one parses the code."""
+    start, count = Nurseries.start, itertools.count(1)
+
+    def starting(*arguments):
+        process = start(*arguments)
+        if next(count) == 2:
+            action(psutil.Process(process.pid))
+        return process
+
+    monkeypatch.setattr(Nurseries, "start", starting)
+
+
+def test_results_do_not_depend_on_the_workers_or_the_order(judge, sandbox):
+    work = jobs(mixed_class())
+    with Judge(SEED, workers=5, sandbox=sandbox) as other:
+        assert by_key(other.grade(reversed(work))) == by_key(judge.grade(work))
+
+
+def test_jobs_are_taken_lazily(judge):
+    taken, blank = itertools.count(), Draft().saved()
+    endless = (Job(key, LESSON, blank) for key in taken)
+    assert len(list(itertools.islice(judge.grade(endless), 3))) == 3
+    assert next(taken) < 15
+
+
+def test_waiting_for_a_processor_is_not_held_against_an_answer(grade_impatiently, monkeypatch):
+    """The worker is made to look queued for longer than both limits, and then goes on."""
+    monkeypatch.setattr(psutil.Process, "status", lambda process: psutil.STATUS_RUNNING)
+    pause = f"import threading; threading.Event().wait({IMPATIENT.idle + 0.5})"
+    draft = answering(f"paused = exec({pause!r})\n" + assign_after("paused"))
+    assert shares(grade_impatiently(draft))[0] == 1
+
+
+@pytest.mark.skipif(not psutil.POSIX, reason="Windows does not say how a process ended")
+@pytest.mark.parametrize("victim", [lambda worker: worker, psutil.Process.parent])
+def test_a_process_killed_from_outside_is_no_zero(sandbox, monkeypatch, victim):
+    with Judge(SEED, sandbox=sandbox) as judge:
+        on_second_worker(monkeypatch, lambda w: threading.Timer(0.2, victim(w).kill).start())
+        (result,) = judge.grade(jobs([answering(assign_after(BLOCKS))]))
+        assert isinstance(result, GraderFailure)
+        assert shares(grader(judge)(answering(RIGHT_ASSIGN)))[0] == 1
+
+
+def test_a_fault_in_the_marking_is_no_zero_and_quotes_nothing(judge, monkeypatch):
+    monkeypatch.setattr(scoring, "mark", lambda sheet, attempt: {}[repr(sheet)])
+    failed, blank = by_key(judge.grade(jobs([solved(), Draft()]))).values()
+    assert GraderFailure(0, "the grader raised KeyError") in (failed, blank)
+    assert {type(failed), type(blank)} == {GraderFailure, Graded}
+
+
+def test_killing_the_judge_leaves_no_process(confined, tmp_path):
+    notebook = tmp_path / "n.ipynb"
+    notebook.write_bytes(answering(assign_after(f"open('begun', 'w'); {BLOCKS}")).saved())
+    script = (
+        "import sys, tempfile; from autograde.judge import Job, Judge\n"
+        f"tempfile.tempdir, data = {str(tmp_path)!r}, open({str(notebook)!r}, 'rb').read()\n"
+        f"with Judge(1) as judge: list(judge.grade([Job(1, {LESSON!r}, data)]))"
+    )
+    with subprocess.Popen([sys.executable, "-c", script]) as main:
+        while main.poll() is None and not any(tmp_path.glob("*/*/*/begun")):
+            threading.Event().wait(0.05)
+        family = psutil.Process(main.pid).children(recursive=True)
+        main.kill()
+    assert len(family) >= 2
+    for _ in range(600):
+        if not any(map(is_alive, family)):
+            break
+        threading.Event().wait(0.05)
+    assert not any(map(is_alive, family))
+    assert not any(tmp_path.glob("*/*/*/begun"))
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_the_fingerprint_follows_the_seed_the_lesson_and_the_points(monkeypatch):
+    usual = fingerprint(LESSON, 1)
+    assert usual == fingerprint(LESSON, 1)
+    assert usual not in (fingerprint(LESSON, 2), fingerprint("00_getting_started", 1))
+    lesson = load_lesson(LESSON)
+    dearer = (dataclasses.replace(lesson.exercises[0], points=99), *lesson.exercises[1:])
+    changed = dataclasses.replace(lesson, exercises=dearer)
+    monkeypatch.setattr(version, "load_lesson", lambda name: changed)
+    assert fingerprint(LESSON, 1) != usual
+
+
+def test_no_workers_is_refused():
+    with pytest.raises(UserError, match="1 or more"):
+        Judge(SEED, workers=0)

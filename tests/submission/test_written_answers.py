@@ -1,0 +1,63 @@
+import pytest
+
+from autograde.submission import read_notebook
+from autograde.submission.layout import written_answer
+from tests.submission.drafts import Draft
+
+RELEASE = read_notebook(Draft().saved())
+QUESTION = Draft().lesson.questions[0].name
+TEXT = "It may be a local optimum."
+
+
+def found(draft):
+    return written_answer(read_notebook(draft.saved()), RELEASE, QUESTION)
+
+
+def typed_into_the_prompt():
+    draft = Draft()
+    prompt = draft.cells[draft.place(QUESTION) - 1]
+    prompt["source"] = "".join(prompt["source"]) + f"\n\n{TEXT}"
+    return draft
+
+
+def without_its_prompt():
+    draft = Draft().write(QUESTION, TEXT)
+    del draft.cells[draft.place(QUESTION) - 1]
+    draft.cell(QUESTION)["metadata"] = {}
+    return draft
+
+
+PLACES = {
+    "after the placeholder": lambda: Draft().write(QUESTION, f"YOUR ANSWER HERE\n{TEXT}"),
+    "no metadata": lambda: Draft().write(QUESTION, TEXT).strip_metadata(),
+    "a new cell below": lambda: Draft().below(QUESTION, TEXT, "markdown"),
+    "a new cell above": lambda: Draft().above(QUESTION, TEXT, "markdown"),
+    "a new cell instead": lambda: Draft().below(QUESTION, TEXT, "raw").delete(QUESTION),
+    "turned to code": lambda: Draft().write(QUESTION, TEXT, "code"),
+    "code, no metadata": lambda: Draft().write(QUESTION, TEXT, "code").strip_metadata(),
+    "beside scratch code": lambda: Draft().write(QUESTION, TEXT).below(QUESTION, "x = 1"),
+    "twice": lambda: Draft().write(QUESTION, TEXT).below(QUESTION, TEXT, "markdown"),
+    "in the prompt": typed_into_the_prompt,
+    "only the cell's id": without_its_prompt,
+}
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_an_answer_is_found(place):
+    assert found(PLACES[place]())[0] == TEXT
+
+
+def test_only_an_answer_out_of_place_is_a_repair():
+    draft = Draft().write(QUESTION, TEXT)
+    assert found(draft) == (TEXT, (draft.place(QUESTION),), "")
+    assert QUESTION in found(PLACES["a new cell below"]())[2]
+
+
+def test_an_answer_in_two_cells_is_whole():
+    draft = Draft().write(QUESTION, "One.").below(QUESTION, "Two.", "markdown")
+    assert found(draft)[0] == "One.\n\nTwo."
+
+
+def test_no_answer():
+    for draft in (Draft(), Draft().strip_metadata(), Draft().delete(QUESTION)):
+        assert found(draft) == ("", (), "")
