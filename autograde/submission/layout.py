@@ -7,7 +7,7 @@ from itertools import pairwise
 from autograde.submission.notebook import Cell, Notebook
 
 PLACEHOLDER = "YOUR ANSWER HERE"
-PROMPT_OPENING = 60  # characters of a prompt that identify it when the rest was edited
+OPENING = 60  # the characters that identify a cell when the rest of it was edited
 
 _NO_SPACING = str.maketrans("", "", " \t\n\xa0")
 
@@ -40,18 +40,19 @@ def written_answer(
     """The text of an answer, the positions of its cells, and the repair, if it took one."""
     place = next(p for p, cell in enumerate(release.cells) if cell.grade_id == name)
     prompt, cells = release.cells[place - 1], notebook.cells
-    handed_out = {essence(cell.source) for cell in release.cells} - {essence(PLACEHOLDER), ""}
+    release_ids = {cell.id for cell in release.cells}
+    openings = {_opening(cell) for cell in release.cells} - {essence(PLACEHOLDER), ""}
     # Jupyter keeps a cell's id when a tool strips its metadata.
     marked = [p for p, cell in enumerate(cells) if name in (cell.grade_id, cell.id)]
-    opening = essence(prompt.source)[:PROMPT_OPENING]
-    prompts = [p for p, cell in enumerate(cells) if essence(cell.source).startswith(opening)]
+    opening = _opening(prompt)
+    prompts = [p for p, cell in enumerate(cells) if _opening(cell) == opening]
 
     texts = {p: _after_prompt(cells[p].source, prompt.source) for p in prompts}
     texts |= {p: cells[p].source for p in marked if p not in texts}
     for anchor, following in pairwise([*sorted(texts), len(cells)]):
         for p in range(anchor + 1, following):
-            if cells[p].grade_id or essence(cells[p].source) in handed_out:
-                break  # the lesson goes on here
+            if _is_the_lessons(cells[p], release_ids, openings):
+                break
             is_prose = cells[p].kind != "code" or _is_all_comment(cells[p].source)
             if is_prose or (not marked and p == anchor + 1):
                 texts.setdefault(p, cells[p].source)
@@ -65,12 +66,23 @@ def written_answer(
     return text, found, f"The written answer {name} was taken from cell {numbers}."
 
 
+def _opening(cell: Cell) -> str:
+    return essence(cell.source)[:OPENING]
+
+
+def _is_the_lessons(cell: Cell, ids: set[str], openings: set[str]) -> bool:
+    """Whether the cell was handed out, perhaps in an earlier wording."""
+    return bool(cell.grade_id or (cell.id and cell.id in ids)) or _opening(cell) in openings
+
+
 def _after_prompt(source: str, prompt: str) -> str:
     """What the student typed into the question's own cell."""
     asked = {essence(line) for line in prompt.split("\n")}
-    if essence(source) == essence(prompt):
-        return ""
-    return "\n".join(line for line in source.split("\n") if essence(line) not in asked)
+    lines = source.split("\n")
+    # If part of the question is gone, this is another edition of it.
+    if not asked <= set(map(essence, lines)) | {""}:
+        return source.removeprefix(prompt) if source.startswith(prompt) else ""
+    return "\n".join(line for line in lines if essence(line) not in asked)
 
 
 def _is_all_comment(source: str) -> bool:

@@ -58,6 +58,14 @@ def test_an_answer_in_two_cells_is_whole():
     assert found(draft)[0] == "One.\n\nTwo."
 
 
+def test_an_earlier_wording_of_the_lesson_is_no_answer():
+    draft = Draft()
+    prompt, _, recap = draft.cells[draft.place(QUESTION) - 1 :][:3]
+    prompt["source"] = "".join(prompt["source"])[:-5]
+    recap["source"] = "Another recap."
+    assert found(draft) == ("", (), "")
+
+
 def test_no_answer():
     for draft in (Draft(), Draft().strip_metadata(), Draft().delete(QUESTION)):
         assert found(draft) == ("", (), "")
