@@ -33,8 +33,8 @@ def propagate_labels(X: Matrix, centroids: Matrix, centroid_labels: Labels) -> L
     """Give each example the class label of its nearest centroid.
 
     X is (m, n), centroids is (k, n), centroid_labels is (k,), and the result is (m,). Class
-    labels are any whole numbers, and several centroids may have the same one. A tie may go
-    either way.
+    labels are any whole numbers, even large or negative, and several centroids may have the same
+    one. A tie may go either way.
     """
     nearest = np.argmin(squared_distances(X, centroids), axis=1)
     return centroid_labels[nearest]
