@@ -10,9 +10,10 @@ def fit_pca(X: Matrix) -> tuple[Vector, Matrix, Vector]:
 
     They are the eigenvectors and eigenvalues of Σ = (1/m) Σᵢ (X[i] − μ)(X[i] − μ)ᵀ.
 
-    X is (m, n): centre it, but do not scale it. Returns (mean, U, variances), shaped (n,),
-    (n, n) and (n,), even when m < n. The columns of U are the directions: of length 1, at right
-    angles, largest variance first, and of either sign. Leave X unchanged.
+    X is (m, n): centre it, but do not scale it. It may hold integers, or a constant feature.
+    Returns (mean, U, variances), shaped (n,), (n, n) and (n,), even when m < n. The columns of U
+    are the directions: of length 1, at right angles, largest variance first, and of either sign.
+    Leave X unchanged.
     """
     mean = np.mean(X, axis=0, dtype=float)
     centred = X - mean
@@ -40,7 +41,7 @@ def reconstruct(Z: Matrix, mean: Vector, U: Matrix) -> Matrix:
     x̂ = Uₖ z + μ, where Uₖ is the first k columns of U
 
     Z is (m, k) with 1 ≤ k ≤ n, mean is (n,), U is the full (n, n) matrix, and the result is
-    (m, n).
+    (m, n). Leave the arguments unchanged.
     """
     k = Z.shape[1]
     return np.asarray(Z, dtype=float) @ U[:, :k].T + mean
