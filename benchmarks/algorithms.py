@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from benchmarks.algorithms_cases import Race
 
 MEAN_TARGET, WORST_TARGET, MEMORY_TARGET = 2.0, 0.7, 500
-MIN_RUNS, MIN_SECONDS = 3, 0.5
+WANTED_RUNS, MIN_SECONDS, MAX_SECONDS = 3, 0.5, 4
 
 
 def best_time(run: Callable[[], Any]) -> tuple[float, Any]:
     time.sleep(0.2)  # let the other library's threads stop spinning
     times: list[float] = []
-    while len(times) < MIN_RUNS or sum(times) < MIN_SECONDS:
+    while sum(times) < (MAX_SECONDS if len(times) < WANTED_RUNS else MIN_SECONDS):
         start = time.perf_counter()
         result = run()
         times.append(time.perf_counter() - start)

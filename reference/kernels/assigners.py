@@ -8,13 +8,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from reference.kernels.blocks import row_blocks
+from reference.kernels.blocks import row_blocks, thin_product
 from reference.kernels.nearest import Points, nearest
 from reference.notation import Array, Indices, Labels, Matrix
 
 # (centroids, how far each just moved, current labels) -> (rows looked at, their new labels)
 Reassign = Callable[[Array, Matrix, Labels], tuple[Indices, Labels]]
 Assigner = Callable[[Points, Array], tuple[Labels, Reassign]]
+
+MOST = 0.7  # past this share of the examples, gathering them costs more than taking all
 
 
 def lloyd(points: Points, start: Array) -> tuple[Labels, Reassign]:
@@ -40,6 +42,9 @@ def hamerly(points: Points, start: Array) -> tuple[Labels, Reassign]:
         for run in used[:, 0].nonzero()[0]:  # the runs that have not converged
             margins[run] -= used[run].take(labels[run])
         rows = np.flatnonzero((margins <= 0).any(axis=0))
+        if len(rows) > MOST * len(points.X):
+            found, margins[:] = nearest(points, centroids)
+            return np.arange(len(points.X)), found
         found, margins[:, rows] = nearest(points, centroids, rows)
         return rows, found
 
@@ -63,7 +68,10 @@ def elkan(points: Points, start: Array) -> tuple[Labels, Reassign]:
         )
         for block in row_blocks(len(rows), max(weights.shape)):
             screen = points.screen.take(rows[block], axis=0)
-            squared, noise = (weights @ screen.T).reshape(runs, k, -1), points.noise(screen)
+            squared, noise = (
+                thin_product(weights, screen.T).reshape(runs, k, -1),
+                points.noise(screen),
+            )
             own = each_run, labels[:, block], np.arange(len(screen))
             upper[:, rows[block]] = np.sqrt(squared[own] * (1 + points.rounding) + noise)
             squared[own] = np.inf

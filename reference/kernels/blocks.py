@@ -8,6 +8,8 @@ from reference.notation import Indices, Matrix, Vector
 
 BLOCK_CELLS = 2**16
 MIN_BLOCK_ROWS = 128  # fewer rows make a matrix product inefficient
+SERIAL_PRODUCT = 500_000  # OpenBLAS does fewer multiplications than this on one thread
+MIN_PIECE = 48
 
 
 def row_blocks(rows: int, width: int) -> list[slice]:
@@ -30,6 +32,29 @@ def centred_blocks(X: Matrix, origin: Vector) -> Iterator[tuple[slice, Matrix]]:
 def pick(X: Matrix, rows: Indices | None, block: slice) -> Matrix:
     """One block of the given rows of X. None means every row, and saves the copy."""
     return X[block] if rows is None else X.take(rows[block], axis=0)
+
+
+def thin_product(A: Matrix, B: Matrix) -> Matrix:
+    """A @ B, cut along its longest axis into pieces too small for BLAS to share between threads.
+
+    A thin product gains little from threads, and on a busy machine each one waits milliseconds
+    for a free core. A product that would not cut into efficient pieces is left whole.
+    """
+    (rows, inner), columns = A.shape, B.shape[1]
+    longest = max(rows, inner, columns)
+    size = SERIAL_PRODUCT * longest // (rows * inner * columns)
+    if not MIN_PIECE <= size < longest:
+        return A @ B
+    pieces = [slice(start, start + size) for start in range(0, longest, size)]
+    if longest == inner:
+        return np.sum([A[:, piece] @ B[piece] for piece in pieces], axis=0)
+    product = np.empty((rows, columns), dtype=A.dtype)
+    for piece in pieces:
+        if longest == columns:
+            np.matmul(A, B[:, piece], out=product[:, piece])
+        else:
+            np.matmul(A[piece], B, out=product[piece])
+    return product
 
 
 def squared_norms(X: Matrix) -> Vector:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reference.kernels.blocks import centred_blocks
+from reference.kernels.blocks import centred_blocks, thin_product
 from reference.notation import Array, Matrix, Vector
 
 
@@ -16,7 +16,7 @@ class Gaussian:
 
     def log_density(self, X: Matrix) -> Vector:
         m, n = X.shape
-        whiten = np.matmul if self.whitener.ndim == 2 else np.multiply
+        whiten = thin_product if self.whitener.ndim == 2 else np.multiply
         result, halves = np.empty(m), np.full(n, -0.5)
         for block, centred in centred_blocks(X, self.mean):
             white = whiten(centred, self.whitener)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reference.kernels.assigners import Assigner
-from reference.kernels.blocks import pick, row_blocks, squared_norms
+from reference.kernels.blocks import pick, row_blocks, squared_norms, thin_product
 from reference.kernels.nearest import Points, nearest, own_squared_distances
 from reference.notation import Array, Indices, Labels, Matrix, Vector
 
@@ -117,7 +117,7 @@ def _weighted_totals(points: Points, weights: Matrix, examples: Matrix) -> Matri
     terms = np.empty((len(examples), examples.shape[1] + 1))
     np.subtract(examples, points.origin, out=terms[:, :-1])
     terms[:, -1] = 1
-    return weights @ terms
+    return thin_product(weights, terms)
 
 
 def _means(points: Points, totals: Array, centroids: Array) -> Array:

@@ -12,7 +12,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reference.kernels.blocks import centred_blocks, pick, row_blocks, squared_norms, typical_row
+from reference.kernels.blocks import (
+    centred_blocks,
+    pick,
+    row_blocks,
+    squared_norms,
+    thin_product,
+    typical_row,
+)
 from reference.notation import Array, Indices, Labels, Matrix, Vector
 
 FLOAT32_TINY = 1e-30  # squares below this may have underflowed
@@ -88,7 +95,7 @@ def _screen(points: Points, weights: Matrix, screen: Matrix, k: int) -> tuple[La
     # min is many times faster than argmin. Positive floats sort as their bits do, so write each
     # centroid's index into the last bits of its distances, and min finds both at once.
     index_mask = (1 << (k - 1).bit_length()) - 1
-    packed = (weights @ screen.T).view(np.int32).reshape(k, -1)
+    packed = thin_product(weights, screen.T).view(np.int32).reshape(k, -1)
     packed &= MAGNITUDE_BITS - index_mask  # also drops a sign left by rounding
     packed |= np.arange(k, dtype=np.int32)[:, np.newaxis]
     first = packed.min(axis=0)

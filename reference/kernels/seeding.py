@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reference.kernels.blocks import thin_product
 from reference.kernels.nearest import Points, own_squared_distances
 from reference.notation import Array, Indices, Matrix
 
@@ -25,7 +26,8 @@ def _choose_rows(points: Points, k: int, runs: int, rng: np.random.Generator) ->
     closest[:] = np.inf
     candidates, chosen = rng.integers(m, size=(runs, 1)), []
     while True:
-        distances = (points.weights(X[candidates.ravel()]) @ points.screen.T).reshape(runs, -1, m)
+        weights = points.weights(X[candidates.ravel()])
+        distances = thin_product(weights, points.screen.T).reshape(runs, -1, m)
         np.minimum(distances, closest[:, np.newaxis], out=distances)
         best = np.einsum("rtm->rt", distances).argmin(axis=1)
         chosen.append(candidates[each_run, best])

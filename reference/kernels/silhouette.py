@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reference.kernels.blocks import squared_norms, typical_row
+from reference.kernels.blocks import squared_norms, thin_product, typical_row
 from reference.notation import Labels, Matrix, Vector
 
 TILE_ROWS, TILE_COLUMNS = 256, 256
@@ -56,7 +56,7 @@ def _sweep(right: Matrix, labels: Labels, sizes: Vector) -> tuple[Vector, Vector
         width = TILE_COLUMNS * TILE_ROWS // len(left)
         for first in range(top, m, width):
             last = min(first + width, m)
-            tile = left @ right[first:last].T
+            tile = thin_product(left, right[first:last].T)
             if first == top:
                 np.fill_diagonal(tile, 0)
             np.sqrt(np.abs(tile, out=tile), out=tile)
