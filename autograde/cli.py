@@ -107,16 +107,17 @@ def grade(
 @one_line_errors()
 def mark(
     class_dir: ClassDir = CLASS,
-    port: Annotated[int | None, Option(metavar="N", help="[default: a free one]")] = None,
+    port: Annotated[int | None, Option(min=1, max=65535, help="[default: a free one]")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
     no_sandbox: NoSandbox = False,
 ) -> None:
     """Mark written answers in formgrader; Ctrl-C saves the totals."""
-    from autograde.classroom.formgrader import serve
     from autograde.classroom.workflow import refresh
 
     refresh(class_dir, judging(no_sandbox))
     say(["Starting formgrader. When you have finished marking, press Ctrl-C here."])
+    from autograde.classroom.formgrader import serve
+
     serve(class_dir, port, not no_browser)
     conclude(refresh(class_dir, judging(no_sandbox)), class_dir)
 

@@ -125,7 +125,7 @@ def _turn_an_answer_to_markdown(cells: list[Json]) -> None:
     _answer_cells(cells)[-1]["cell_type"] = "markdown"
 
 
-def _loop_for_ever(cells: list[Json]) -> None:
+def loop_for_ever(cells: list[Json]) -> None:
     answer = _answer_cells(cells)[-1]
     name = marks_of(answer)["grade_id"]
     answer["source"] = f"def {name}(*args, **kwargs):\n    while True:\n        pass"
@@ -137,5 +137,5 @@ DAMAGE: tuple[Callable[[list[Json]], None], ...] = (
     _delete_the_tests,
     _add_scratch_work,
     _turn_an_answer_to_markdown,
-    _loop_for_ever,
+    loop_for_ever,
 )

@@ -55,12 +55,18 @@ def load_assignment(directory: ClassDirectory, name: str) -> Assignment:
             if text_of(cell) not in master:
                 warnings.append(f"Your edit of {grade_id} is not run: put it in a new test cell.")
         elif marks.get("solution"):
-            prompt = text_of(above) if above and not _is_named(above) else ""
-            parts.append(Part("question", grade_id, grade_id, points, prompt))
+            parts.append(Part("question", grade_id, grade_id, points, _prompt(above)))
         else:
             parts.append(Part("test", grade_id, grade_id, points, text_of(cell)))
     handed_out = frozenset(map(text_of, json.loads(lesson.release.read_bytes())["cells"]))
     return Assignment(lesson, tuple(named), tuple(parts), handed_out, tuple(warnings))
+
+
+def _prompt(above: Json | None) -> str:
+    """The text above an answer, from its last heading: the cell may hold a whole section more."""
+    if not above or above["cell_type"] != "markdown" or marks_of(above).get("solution"):
+        return ""
+    return re.split(r"(?m)^#+ .*\n", text_of(above))[-1].strip()
 
 
 def _is_named(cell: Json) -> bool:

@@ -1,35 +1,40 @@
 """Serve nbgrader's formgrader for a class, until the instructor stops it."""
 
 import signal
-import subprocess
-import sys
-from contextlib import suppress
+from contextlib import chdir
 from pathlib import Path
 
-from autograde.errors import UserError
+from jupyter_server.serverapp import ServerApp
+from traitlets.config import Config
 
-SETTINGS = (
-    "--ServerApp.default_url=/formgrader/gradebook",
-    "--ServerApp.answer_yes=True",  # one Ctrl-C ends it
-    # The server can open students' notebooks, but has no kernel in which to run them unconfined.
-    "--KernelSpecManager.allowed_kernelspecs=none",
-    "--ServerApp.terminals_enabled=False",
-    "--ServerApp.allow_root=True",
-)
+
+class Formgrader(ServerApp):
+    """A server with formgrader alone. It starts no kernel, so it can run no student's code."""
+
+    default_services = ("api", "auth", "security")  # type: ignore[assignment]
+
+    def init_signal(self) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, with no question
 
 
 def serve(root: Path, port: int | None, browser: bool) -> None:
     """The server listens on this machine alone, and prints its address with its token."""
-    command = [sys.executable, "-m", "jupyter_server", *SETTINGS, "--ServerApp.ip=127.0.0.1"]
-    command += [f"--ServerApp.root_dir={root.resolve()}", f"--ServerApp.open_browser={browser}"]
-    if port:
-        command += [f"--ServerApp.port={port}", "--ServerApp.port_retries=0"]
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with subprocess.Popen(command, cwd=root) as server:
+    settings = {
+        "jpserver_extensions": {"nbgrader.server_extensions.formgrader": True},
+        "root_dir": str(root.resolve()),
+        "default_url": "/formgrader/gradebook",
+        "ip": "127.0.0.1",
+        "allow_root": True,
+        "open_browser": browser,
+        "logging_config": {"handlers": {"console": {"level": "ERROR"}}},
+    } | ({"port": port, "port_retries": 0} if port else {})
+    with chdir(root):  # where nbgrader looks for its settings
+        server = Formgrader(config=Config(ServerApp=settings))
+        server.initialize([], find_extensions=False)
+        # nbgrader says this at every page when there is no exchange, and a class needs none.
+        server.log.addFilter(lambda record: "Unwritable directory" not in str(record.msg))
         try:
-            with suppress(KeyboardInterrupt):
-                if server.wait():
-                    raise UserError("formgrader's server failed: its messages are above.")
+            server.start()
         finally:
-            server.terminate()
-            signal.signal(signal.SIGTERM, usual)
+            server.remove_server_info_file()
+            server.remove_browser_open_files()

@@ -5,10 +5,9 @@ student's own it takes only text, sanitised Markdown and raster pictures. It hol
 scheme, hidden test or model answer.
 """
 
-import base64
 import json
+import string
 from collections.abc import Iterator
-from contextlib import suppress
 
 import nh3
 from markdown_it import MarkdownIt
@@ -23,7 +22,8 @@ MAX_CELLS = 200
 MAX_OUTPUTS = 20  # of one cell
 MAX_PRINTED = 2_000  # characters of one output
 MAX_MARKDOWN = 50_000  # characters; longer text is shown as it was typed
-RASTER = {"image/png": b"\x89PNG", "image/jpeg": b"\xff\xd8\xff"}
+RASTER = {"image/png": "iVBORw0KGg", "image/jpeg": "/9j/"}  # how each begins, in base64
+BASE64 = f"{string.ascii_letters}{string.digits}+/=\r\n".encode()
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
 _MARKDOWN.disable(["link", "image", "autolink", "reference", "escape"])  # addresses stay in view
@@ -31,7 +31,7 @@ _CLEANER = nh3.Cleaner(tags=nh3.ALLOWED_TAGS - {"a", "img", "area", "map"})
 
 
 def marking_copy(assignment: Assignment, record: Record, notebook: Notebook) -> str:
-    cells = [_markdown(f"# {assignment.lesson.title}")]
+    cells = []
     if record.repairs:
         cells.append(_markdown(_inert("\n".join(f"- {repair}" for repair in record.repairs))))
     questions = [part for part in assignment.parts if part.kind == "question"]
@@ -42,12 +42,12 @@ def marking_copy(assignment: Assignment, record: Record, notebook: Notebook) -> 
 
     shown = assignment.handed_out | {finding.answer for finding in record.findings.values()}
     others = [new for cell in notebook.cells for new in _own(cell, cell.source in shown)]
-    cells.append(_markdown("## The student's plots and other cells"))
+    cells.append(_markdown("<h3>The student's plots and other cells</h3>"))
     cells += others[:MAX_CELLS] or [_markdown("The notebook was saved without any.")]
     if len(others) > MAX_CELLS:
         cells.append(_markdown(f"{len(others) - MAX_CELLS} more are in `submitted/`."))
 
-    cells.append(_markdown("## Graded automatically"))
+    cells.append(_markdown("<h3>Graded automatically</h3>"))
     for part in assignment.parts:
         if part.kind != "question":
             cells += _graded(part, record.findings[part.cell])
@@ -70,7 +70,7 @@ def _inert(markdown: str) -> str:
 def _graded(part: Part, finding: Finding) -> Iterator[Json]:
     if part.kind == "exercise":
         yield _code(finding.answer, [], _nbgrader(part.name, solution=True))
-    verdict = "\n".join(filter(None, [finding.outcome, finding.message, finding.example]))
+    verdict = "\n".join(filter(None, [finding.message or finding.outcome, finding.example]))
     source = f"check({part.name})" if part.kind == "exercise" else "# The instructor's own test"
     marks = _nbgrader(part.cell, grade=True, locked=True, points=part.points)
     yield _code(source, [_printed(verdict)], marks)
@@ -93,12 +93,14 @@ def _own(cell: Cell, is_shown: bool) -> Iterator[Json]:
 
 def _picture(bundle: object) -> Json | None:
     for kind, signature in RASTER.items():
-        if isinstance(bundle, dict) and kind in bundle:
-            with suppress(ValueError):
-                data = base64.b64decode(_joined(bundle[kind]))
-                if data.startswith(signature):
-                    encoded = {kind: base64.b64encode(data).decode()}
-                    return {"output_type": "display_data", "data": encoded, "metadata": {}}
+        text = _joined(bundle.get(kind)) if isinstance(bundle, dict) else ""
+        # Deleting the alphabet, to see that nothing is left, is far quicker than decoding.
+        if (
+            text.startswith(signature)
+            and text.isascii()
+            and not text.encode().translate(None, BASE64)
+        ):
+            return {"output_type": "display_data", "data": {kind: text}, "metadata": {}}
     return None
 
 

@@ -7,7 +7,7 @@ from autograde.classroom.course import Course
 from autograde.classroom.directory import ClassDirectory
 from autograde.classroom.files import write, write_json
 from autograde.classroom.marks import flagged, save_penalties
-from autograde.classroom.standings import Standing, standings
+from autograde.classroom.standings import Standing, feedback_link, standings
 from autograde.lms.intake import Unused
 from autograde.pages import Attention, ReportView, csv_text, feedback_page, report_page
 from autograde.pages.spreadsheet import Cell
@@ -33,6 +33,9 @@ def write_outputs(course: Course, policy: Policy) -> Outputs:
             penalties[course.work[view.student, view.lesson]] = view.late_penalty
         rows.append(_without_answers(standing))
     save_penalties(course.db, penalties)
+    for student, lesson in course.work.keys() - course.handins.keys():  # deleted from submitted/
+        course.directory.notebook("autograded", lesson, student).unlink(missing_ok=True)
+        (root / feedback_link(student, lesson)).unlink(missing_ok=True)
     write(root / "grades.csv", csv_text(GRADES.split(), map(_grades_row, rows)))
     write(root / "scores.csv", csv_text(SCORES.split(), _scores_rows(rows)))
 

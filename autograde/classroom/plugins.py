@@ -129,8 +129,7 @@ class ShowSchemes(Preprocessor):
         for cell in nb.cells:
             cells.append(cell)
             if scheme := schemes.get(marks_of(cell).get("grade_id")):
-                lines = ["**For the marker**", "", *scheme.splitlines()]
-                text = "\n".join(f"> {line}" for line in lines)
+                text = f'<div class="alert alert-warning">\n\n{scheme}\n\n</div>'
                 cells.append(nbformat.from_dict(dict(cell, source=text, metadata={})))
         nb.cells = cells
         return nb, resources

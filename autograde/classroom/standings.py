@@ -39,6 +39,10 @@ class Standing:
         return any(kind == FAILED for kind, _ in self.problems)
 
 
+def feedback_link(student: str, lesson: str) -> str:
+    return f"feedback/{student}/{lesson}/{lesson}.html"
+
+
 def standings(course: Course, policy: Policy) -> Iterator[Standing]:
     for lesson, assignment in course.assignments.items():
         parts = [p for p in assignment.parts if p.kind != "question" or policy.written_questions]
@@ -65,7 +69,7 @@ def _standing(
         submitted=f"{receipt.submitted_at:%Y-%m-%d %H:%M %Z}".strip()
         if receipt.submitted_at
         else "",
-        link=f"feedback/{view.student}/{view.lesson}/{view.lesson}.html",
+        link=feedback_link(view.student, view.lesson),
     )
     if record.unreadable:
         notes = (f"Unreadable: {record.unreadable}.", *handin.notes)

@@ -56,7 +56,7 @@ def grade(
     lesson: str | None = None,
     simulated: bool = False,
 ) -> Summary:
-    """Take in a download and grade it. Everything that can be refused is, before any writing."""
+    """Take in a download and grade it. Nothing is written until it and the judge are accepted."""
     # The intake passes over a class directory only at the top of a folder, as in `grade .`.
     if root.resolve().is_relative_to(path.resolve()) and root.resolve().parent != path.resolve():
         raise UserError(

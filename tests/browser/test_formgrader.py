@@ -41,6 +41,7 @@ def test_a_written_mark_reaches_grades_csv(page, jupyter, tmp_path):
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.fill(f"#{box}", text)
             page.locator(f"#{box}").blur()
+    assert page.request.post(server.url("api/kernels")).status == 404
     assert server.stop() == 0
     assert room.standing("one") == ("graded", CODE_POINTS + 1.5)
     assert "Say why, too." in room.feedback("one")

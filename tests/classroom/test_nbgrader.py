@@ -37,7 +37,7 @@ from tests.classroom.classes import (
     table,
 )
 
-PNG = base64.b64encode(b"\x89PNG and the rest of a picture").decode()
+PNG = base64.b64encode(b"\x89PNG\r\n\x1a\n and the rest of a picture").decode()
 
 
 @pytest.fixture
@@ -177,7 +177,7 @@ def test_nothing_that_a_student_stored_becomes_markup(room):
     kinds = ["text/html", "image/svg+xml", "application/javascript", "text/markdown", "image/jpeg"]
     outputs = (
         {"output_type": "execute_result", "data": dict.fromkeys([*kinds, "text/plain"], PIECES[0])},
-        {"output_type": "display_data", "data": {"image/png": f'{PNG}" onload="alert(1)'[:-8]}},
+        {"output_type": "display_data", "data": {"image/png": f'{PNG}" onload="alert(1)'}},
         {"output_type": "display_data", "data": {"image/png": [PNG]}, "metadata": {"width": '"'}},
         {"output_type": "stream", "name": PIECES[0], "text": PIECES},
         {"data": 7, "text": {}},

@@ -118,6 +118,7 @@ def test_changes_made_in_submitted_are_graded_and_kept(room):
     submitted(room, "collected").with_name("Copy of it.ipynb").write_bytes(RIGHT)
     room.grade(room.root / "submitted")
     assert {s: room.standing(s) for s in room.grades} == {"collected": FULL, "mended": PART}
+    assert not contents(room.root, ["feedback/mistaken", "autograded/mistaken"])
 
 
 def test_a_class_may_lie_in_the_folder_that_is_graded(room):
