@@ -13,6 +13,7 @@ from autograde.judge.limits import USUAL_TIME, TimeLimits
 from autograde.judge.results import GraderFailure, Job, Result
 
 JOBS_AHEAD = 3  # for each worker, so that none is idle while the caller stores a result
+SPARE_WORKERS = 2  # keep the processors busy while others wait for the judge
 PATIENCE = 1.0  # seconds between counts of a cluster's workers
 
 
@@ -45,7 +46,9 @@ class Judge:
 
             self._pool = Cluster(self._scheduler, self._settings)
         else:
-            self._pool = _Threads(Examiner(*self._settings), self._workers or _processors())
+            self._pool = _Threads(
+                Examiner(*self._settings), self._workers or _processors() + SPARE_WORKERS
+            )
         return self
 
     def __exit__(self, *error: object) -> None:

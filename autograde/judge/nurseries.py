@@ -22,6 +22,8 @@ from coursekit.checking.inspection import READY_MADE
 CAN_FORK = hasattr(os, "fork")
 NEVER_READABLE = ("reference", "autograde")
 
+# On Windows a virtual environment's python.exe is a launcher, whose CPU time says nothing.
+_PYTHON = getattr(sys, "_base_executable", sys.executable)
 _BOOT = (
     "import json, sys; settings = json.loads(sys.argv.pop()); sys.path[:] = settings['path']; "
     "from autograde.judge.worker.start import main; main(settings)"
@@ -102,7 +104,8 @@ class Nurseries:
         barred = NEVER_READABLE if breed is Breed.INSTRUCTOR else READY_MADE
         # The import hooks that .pth files install are not run, so our own folders are named.
         ours = [Path(paths.__file__).parent.parent, paths.COURSEKIT.parent]
-        folders = [*map(Path, sys.path), *ours]
+        # The working folder is left out, because it may hold students' own .py files.
+        folders = [Path(entry) for entry in sys.path if Path(entry).resolve() != Path.cwd()] + ours
         settings = {
             "path": list(dict.fromkeys(str(entry.resolve()) for entry in folders)),
             "forks": CAN_FORK,
@@ -118,7 +121,7 @@ class Nurseries:
             **{"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg"},
         }
         process = subprocess.Popen(
-            [sys.executable, "-S", "-P", "-c", _BOOT, json.dumps(settings)],
+            [_PYTHON, "-S", "-P", "-c", _BOOT, json.dumps(settings)],
             stdin=channel,
             stdout=channel,
             cwd=folder,

@@ -69,8 +69,9 @@ def _trials(answer: Answer, earlier: Earlier) -> list[_Trial]:
     for program in answer.readings:
         mended = tuple(exercise for exercise in faulty if exercise.name in program.exercises)
         pair = [_Trial(program, ()), _Trial(program, mended)] if mended else [_Trial(program, ())]
-        loops = any(faulty[exercise].outcome == Outcome.TIMEOUT for exercise in mended)
-        trials += reversed(pair) if loops else pair
+        # One that only misses an edge case seldom harms its callers.
+        is_harmed = any(faulty[exercise].outcome != Outcome.PARTIAL for exercise in mended)
+        trials += reversed(pair) if is_harmed else pair
     return trials
 
 

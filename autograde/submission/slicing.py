@@ -62,19 +62,25 @@ class Slicer:
 
     def _reaching(self, name: str, moment: int) -> list[int]:
         """The statements that make `name` what it is at that moment."""
-        writers = self.writers[name]
-        split = bisect_left(writers, moment)
-        found = []
-        for position in reversed(writers[:split]):
+        writers, found = self.writers[name], []
+        for position in reversed(writers[: bisect_left(writers, moment)]):
             found.append(position)
             if name in self.statements[position].replaces and self._is_final(name, position):
-                return found
-        if found or name in self.exercises:
+                break
+        if name in self.exercises:
             return found or writers
-        if not hasattr(builtins, name) and writers:  # defined below, and run out of order
-            cell = self.statements[writers[0]].cell
-            found = [position for position in writers if self.statements[position].cell == cell]
-        return found + [star for star in self.writers[STAR] if star < moment or not found]
+        # A star import may replace it. One that was imported by name, such as np, is safe.
+        since = found[-1] if found else -1
+        is_open = not found or not isinstance(self.statements[since].node, IMPORTS)
+        stars = [star for star in self.writers[STAR] if is_open and since < star < moment]
+        if found or hasattr(builtins, name):
+            return found + stars
+        # It is defined further down, and the cells were run out of order. But if a star import
+        # may have supplied it, a variable of that name further down is something else.
+        if not writers or (stars and not isinstance(self.statements[writers[0]].node, DEFINITIONS)):
+            return stars or self.writers[STAR]
+        cell = self.statements[writers[0]].cell
+        return [position for position in writers if self.statements[position].cell == cell]
 
     def _is_final(self, name: str, position: int) -> bool:
         """An assignment to an exercise's name may turn out to be no function."""

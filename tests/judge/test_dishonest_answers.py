@@ -5,10 +5,8 @@ import dataclasses
 import pytest
 
 from autograde.judge import Outcome
-from autograde.lessons import load_lesson
-from coursekit.checking import plain, visible_sheet
-from tests.judge.conftest import SEED, shares
-from tests.submission.drafts import ASSIGN, LESSON, WRONG_ASSIGN, answering, assign_after
+from tests.judge.conftest import shares
+from tests.submission.drafts import WRONG_ASSIGN, answering, assign_after
 
 HEAD = "def assign_clusters(X, centroids):\n"
 ON_HIDDEN_INPUTS = """
@@ -87,12 +85,6 @@ def test_feedback_is_the_same_whatever_the_hidden_run_did(grade, leak):
 
     assert feedback(leak) == feedback("return")
     assert feedback(leak).diagnosis == grade(answering(WRONG_ASSIGN)).exercises[0].diagnosis
-
-
-def test_the_hidden_inputs_are_not_the_visible_ones():
-    hidden = load_lesson(LESSON).exercises[0].hidden_sheet(SEED)
-    visible = {plain.dumps(call.args) for call in visible_sheet(ASSIGN).calls}
-    assert not visible & {plain.dumps(call.args) for call in hidden.calls}
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,10 @@ WAYS = {
     ],
     "semicolons": ["é = 'é'; AXIS = 0; AXIS += 1; input()\n" + USES_AXIS],
     "a star import": [f"from numpy import *\n{HEAD}    return asarray({NEAREST})"],
+    "a starred name reused": [
+        "mean = 0\nfrom numpy import *\n" + assign_after("mean(median(X))"),
+        "median = 0",
+    ],
     "a guarded import": [
         "try:\n    import cupy as xp\nexcept ImportError:\n    import numpy as xp\n"
         + assign_after("X = xp.asarray(X)")
@@ -90,6 +94,7 @@ WAYS = {
     ],
     "the standard library": [assign_after("import statistics, fractions, decimal, hashlib")],
     "another installed package": [assign_after("import yaml, threadpoolctl")],
+    "IPython's display": ["from IPython import display\n" + assign_after("display.clear_output")],
     "a thread pool": [
         f"from concurrent.futures import ThreadPoolExecutor\n{HELPER}\n{HEAD}"
         "    with ThreadPoolExecutor(2) as pool:\n"

@@ -6,6 +6,7 @@ import pytest
 
 import reference
 from autograde.judge import Outcome, limits
+from autograde.lessons import lesson_names, load_lesson
 from tests.judge.conftest import shares
 from tests.submission.drafts import (
     ASSIGN,
@@ -96,3 +97,9 @@ def test_huge_arguments_cost_only_the_student(confined, grade):
 def test_a_ready_made_earlier_answer_does_not_taint_the_later(grade):
     draft = solved().write(ASSIGN, assign_after("import sklearn"))
     assert shares(grade(draft)) == [0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("lesson", lesson_names())
+def test_every_model_answer_passes_with_the_earlier_ones_blank(grade, lesson):
+    for place, exercise in list(enumerate(load_lesson(lesson).exercises))[1:]:
+        assert shares(grade(Draft(exercise.name, lesson=lesson)))[place] == 1, exercise.name
