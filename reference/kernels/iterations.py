@@ -1,6 +1,7 @@
 """Runs of k-means from given starts: exact, or by mini-batches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,22 +10,46 @@ from reference.kernels.blocks import pick, row_blocks, squared_norms, thin_produ
 from reference.kernels.nearest import Points, nearest, own_squared_distances
 from reference.notation import Array, Indices, Labels, Matrix, Vector
 
-Run = tuple[Matrix, Labels, Vector]  # centroids, labels, distortion history
-
 SHARED_CELLS = 2**18  # runs go in step while their distances together are fewer than this
+STALLED = 5e-5  # an iteration that lowers the distortion by less than this share of it
 PATIENCE = 10  # mini-batches without progress before stopping
 SMOOTHING = 0.1  # the weight of the newest batch in the running distortion
 
 
-def run_exact(points: Points, starts: Array, assigner: Assigner, max_iter: int) -> Iterator[Run]:
-    """The result of `run_kmeans` from each of the starts, which are (runs, k, n)."""
+@dataclass(frozen=True, eq=False)
+class Run:
+    centroids: Matrix
+    labels: Labels
+    history: Vector  # the distortion at the start, and after each iteration
+    converged: bool
+
+
+def least_distortion(runs: Iterable[Run]) -> Run:
+    return min(runs, key=lambda run: run.history[-1])
+
+
+def best_exact_run(points: Points, starts: Array, assigner: Assigner, max_iter: int) -> Run:
+    """The result of `run_kmeans` from the best of the starts, which are (runs, k, n).
+
+    Most iterations of a long run change almost nothing. So the starts are compared once they have
+    stalled, and only the best one goes on to the end.
+    """
     together = max(1, SHARED_CELLS // (len(points.X) * starts.shape[1]))
-    for first in range(0, len(starts), together):
-        yield from _run_in_step(points, starts[first : first + together], assigner, max_iter)
+    groups = np.split(starts, range(together, len(starts), together))
+    best = least_distortion(
+        run
+        for group in groups
+        for run in run_in_step(points, group, assigner, max_iter, until_stalled=len(groups) > 1)
+    )
+    remaining = max_iter - (len(best.history) - 1)
+    if best.converged or remaining == 0:
+        return best
+    (rest,) = run_in_step(points, best.centroids[np.newaxis], assigner, remaining)
+    return replace(rest, history=np.append(best.history[:-1], rest.history))
 
 
-def _run_in_step(
-    points: Points, centroids: Array, assigner: Assigner, max_iter: int
+def run_in_step(
+    points: Points, centroids: Array, assigner: Assigner, max_iter: int, until_stalled: bool = False
 ) -> Iterator[Run]:
     """Iterate until no run changes, with work only for the examples that change cluster."""
     X, (runs, k, _) = points.X, centroids.shape
@@ -47,12 +72,14 @@ def _run_in_step(
         labels[run, movers] = joined
         lengths[run] = len(falls) + 1
         falls[-1] += _transfer(points, centroids, totals, movers, run * k + left, run * k + joined)
+        if until_stalled and np.all(falls[-1] < STALLED * _rough_inertias(X, centroids, labels)):
+            break
 
     for run, run_falls in enumerate(np.transpose(falls)):
         # Adding the falls back onto the last inertia gives the earlier ones, and nothing cancels.
         inertia = own_squared_distances(X, centroids[run], labels[run]).sum()
         history = np.append(run_falls[: lengths[run]], inertia)[::-1].cumsum()[::-1] / len(X)
-        yield centroids[run], labels[run], history
+        yield Run(centroids[run], labels[run], history, converged=lengths[run] <= len(falls))
 
 
 def run_minibatch(
@@ -76,7 +103,14 @@ def run_minibatch(
             break
     labels = nearest(points, centroids)[0]
     history.append(own_squared_distances(X, centroids[0], labels[0]).mean())
-    return centroids[0], labels[0], np.array(history)
+    return Run(centroids[0], labels[0], np.array(history), converged=waited == PATIENCE)
+
+
+def _rough_inertias(X: Matrix, centroids: Array, labels: Labels) -> Vector:
+    """Each run's inertia, judged from a sample."""
+    step, each_run = 1 + len(X) // 64, np.arange(len(labels))[:, np.newaxis]
+    residuals = X[::step] - centroids[each_run, labels[:, ::step]]
+    return step * np.square(residuals).sum(axis=(1, 2))
 
 
 def _cluster_totals(points: Points, k: int, labels: Labels, rows: Indices | None = None) -> Array:

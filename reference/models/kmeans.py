@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reference.kernels.assigners import elkan, hamerly, lloyd
-from reference.kernels.iterations import run_exact, run_minibatch
+from reference.kernels.iterations import best_exact_run, least_distortion, run_minibatch
 from reference.kernels.nearest import Points, all_distances, nearest, prepare
 from reference.kernels.seeding import greedy_kmeans_plus_plus
 from reference.kmeans import init_centroids
@@ -22,6 +22,7 @@ class KMeans:
     labels: Labels  # (m,), the nearest of these centroids
     inertia: float  # the sum of the squared distances
     history: Vector  # the distortion at the start, and after each iteration
+    converged: bool  # False if max_iter cut the run short
 
     def predict(self, X: ArrayLike) -> Labels:
         """The index of each example's nearest centroid."""
@@ -60,13 +61,19 @@ def fit_kmeans(
     check_count(batch_size, "batch_size")
     rng = np.random.default_rng(rng)
     points, starts = _points_and_starts(X, int(k), init, n_init, rng)
-    runs = (
-        (run_minibatch(points, start, batch_size, max_iter, rng) for start in starts)
-        if algorithm == "minibatch"
-        else run_exact(points, starts, EXACT[algorithm], max_iter)
+    if algorithm == "minibatch":
+        best = least_distortion(
+            run_minibatch(points, start, batch_size, max_iter, rng) for start in starts
+        )
+    else:
+        best = best_exact_run(points, starts, EXACT[algorithm], max_iter)
+    return KMeans(
+        best.centroids,
+        best.labels,
+        float(best.history[-1] * len(X)),
+        best.history,
+        bool(best.converged),
     )
-    centroids, labels, history = min(runs, key=lambda run: run[2][-1])
-    return KMeans(centroids, labels, float(history[-1] * len(X)), history)
 
 
 def _points_and_starts(

@@ -7,7 +7,7 @@ from sklearn import cluster, metrics
 
 import reference as ref
 from reference.kernels.assigners import hamerly
-from reference.kernels.iterations import run_exact
+from reference.kernels.iterations import best_exact_run, run_in_step
 from reference.kernels.nearest import nearest, prepare
 from reference.kernels.seeding import greedy_kmeans_plus_plus
 from tests.reference import samples
@@ -88,10 +88,23 @@ def test_the_screen_never_overstates_a_margin(seed, n, gap):
 def test_runs_in_step_equal_runs_alone():
     X = clumps(300)
     starts = X[:30].reshape(6, 5, -1)
-    for start, (_, labels, history) in zip(starts, run_exact(prepare(X), starts, hamerly, 300)):
+    for start, run in zip(starts, run_in_step(prepare(X), starts, hamerly, 300)):
         alone = ref.fit_kmeans(X, 5, init=start)
-        assert_array_equal(labels, alone.labels)
-        assert_allclose(history, alone.history)
+        assert_array_equal(run.labels, alone.labels)
+        assert_allclose(run.history, alone.history)
+
+
+@pytest.mark.parametrize("max_iter", [3, 40, 300])
+def test_the_best_stalled_run_goes_on_as_if_never_paused(max_iter):
+    X = clumps(20_000, k=1)
+    starts = X[:30].reshape(3, 10, -1)
+    best = best_exact_run(prepare(X), starts, hamerly, max_iter)
+    alone = [ref.fit_kmeans(X, 10, init=start, max_iter=max_iter) for start in starts]
+    same = min(alone, key=lambda model: abs(model.history[0] - best.history[0]))
+    assert_allclose(best.history, same.history)
+    assert_array_equal(best.labels, same.labels)
+    assert best.converged == same.converged == (max_iter == 300)
+    assert same.inertia <= 1.01 * min(model.inertia for model in alone)
 
 
 @pytest.mark.parametrize("algorithm", [*EXACT, "minibatch"])
