@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from autograde.judge import Job, Outcome, UnreadableFile
+from autograde.judge import Job, Outcome, UnreadableFile, limits
 from tests.judge.conftest import shares
 from tests.submission.drafts import (
     ASSIGN,
@@ -155,3 +155,13 @@ def test_what_is_no_notebook_is_unreadable_and_never_zero(judge, data):
     (result,) = judge.grade([Job("key", LESSON, data)])
     assert isinstance(result, UnreadableFile)
     assert result.key == "key"
+
+
+def test_code_that_stalls_the_parser_is_unreadable_and_never_zero(judge, monkeypatch):
+    monkeypatch.setattr(limits, "READING_CPU", 0.05)
+    draft = right()
+    draft.cells += [new_cell("x=1;" * 40_000)] * 50
+    (result,) = judge.grade([Job("key", LESSON, draft.saved())])
+    assert result == UnreadableFile(
+        "key", "the notebook's code is too large or too tangled to read"
+    )
