@@ -21,6 +21,7 @@ dependencies:
   - nbval>=0.11
   - nh3>=0.2.18
   - numpy>=2.0
+  - psutil>=6
   - pytest-xdist>=3.6
   - pytest>=8
   - python-dateutil>=2.9

@@ -18,6 +18,7 @@ dependencies:
   - nbgrader>=0.9.5,<0.10
   - nh3>=0.2.18
   - numpy>=2.0
+  - psutil>=6
   - python-dateutil>=2.9
   - pyyaml>=6
   - rich>=13
