@@ -13,7 +13,7 @@ def cofi_cost(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float
 
     ‖·‖² sums the squares of every entry: there is no intercept. X is (movies, n), Theta is
     (users, n), and Y and R are (movies, users). Where R is False, Y may hold any finite number.
-    A film or a user may have no ratings. Leave the arguments unchanged.
+    A rating may be 0, and a film or a user may have none. Leave the arguments unchanged.
     """
     X, Theta = np.asarray(X, dtype=float), np.asarray(Theta, dtype=float)
     errors = np.where(R, X @ Theta.T - Y, 0)
@@ -29,8 +29,8 @@ def cofi_gradients(
     ∂J/∂Theta[j] = Σ over i rated by j of  (X[i] · Theta[j] − Y[i, j]) X[i]      +  λ Theta[j]
 
     X is (movies, n), Theta is (users, n), and Y and R are (movies, users). Returns (dX, dTheta),
-    shaped as X and Theta. Where R is False, Y may hold any finite number. A film or a user may
-    have no ratings. Leave the arguments unchanged.
+    shaped as X and Theta. Where R is False, Y may hold any finite number. A rating may be 0,
+    and a film or a user may have none. Leave the arguments unchanged.
     """
     X, Theta = np.asarray(X, dtype=float), np.asarray(Theta, dtype=float)
     errors = np.where(R, X @ Theta.T - Y, 0)
@@ -44,8 +44,8 @@ def normalize_ratings(Y: Matrix, R: Mask) -> tuple[Matrix, Vector]:
 
     Y and R are (movies, users), with at least one rating. Returns (Y_centred, means), shaped
     (movies, users) and (movies,). A film that nobody rated takes the mean of all the ratings.
-    Where R is False, Y and Y_centred may hold any finite number. Y may hold integers.
-    Leave the arguments unchanged.
+    Where R is False, Y and Y_centred may hold any finite number. Y may hold integers, and a
+    rating may be 0. Leave the arguments unchanged.
     """
     sums = np.where(R, Y, 0).sum(axis=1, dtype=float)
     counts = np.count_nonzero(R, axis=1)

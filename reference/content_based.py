@@ -12,7 +12,7 @@ def content_cost(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> fl
 
     X is (movies, n) with ones in column 0, Theta is (users, n), and Y and R are (movies, users).
     Column 0 of Theta, the intercept, is not penalised. Where R is False, Y may hold any finite
-    number. A user may have rated nothing. Leave the arguments unchanged.
+    number. A rating may be 0, and a user may have rated nothing. Leave the arguments unchanged.
     """
     Theta = np.asarray(Theta, dtype=float)
     errors = np.where(R, X @ Theta.T - Y, 0)
@@ -26,7 +26,7 @@ def content_gradient(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -
 
     The last term is left out for l = 0, the intercept. X is (movies, n), Y and R are (movies,
     users), and Theta and the result are (users, n). Where R is False, Y may hold any finite
-    number. A user may have rated nothing. Leave the arguments unchanged.
+    number. A rating may be 0, and a user may have rated nothing. Leave the arguments unchanged.
     """
     Theta = np.asarray(Theta, dtype=float)
     errors = np.where(R, X @ Theta.T - Y, 0)
@@ -42,8 +42,9 @@ def fit_user(X: Matrix, y: Vector, rated: Mask, lam: float) -> Vector:
     is the identity with its first entry set to 0, as the intercept is not penalised.
 
     X is (movies, n) with ones in column 0, y and rated are (movies,), and the result is (n,).
-    Where rated is False, y may hold any finite number. The user may have rated fewer than n
-    films. Where several θ share the least cost, any is right. Leave the arguments unchanged.
+    Where rated is False, y may hold any finite number. A rating may be 0. The user may have
+    rated fewer than n films, but you may assume that the equations have exactly one solution.
+    Leave the arguments unchanged.
     """
     rows = np.flatnonzero(rated)
     A, b = X[rows].astype(float), y[rows]

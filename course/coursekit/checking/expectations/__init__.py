@@ -3,6 +3,21 @@
 from coursekit.checking.expectations.base import Expectation
 from coursekit.checking.expectations.draws import Draws
 from coursekit.checking.expectations.parts import Parts
+from coursekit.checking.expectations.ranking import Ranking
+from coursekit.checking.expectations.split import Split
+from coursekit.checking.expectations.threshold import Threshold
 from coursekit.checking.expectations.values import Close, Directions, Exact, OneOf, Within
 
-__all__ = ["Close", "Directions", "Draws", "Exact", "Expectation", "OneOf", "Parts", "Within"]
+__all__ = [
+    "Close",
+    "Directions",
+    "Draws",
+    "Exact",
+    "Expectation",
+    "OneOf",
+    "Parts",
+    "Ranking",
+    "Split",
+    "Threshold",
+    "Within",
+]

@@ -1,0 +1,67 @@
+"""The tools that lessons 09 and 10 lend to the student."""
+
+import numpy as np
+import pytest
+
+from coursekit.checking.expectations import Ranking
+from coursekit.recommenders import als, baselines, look_up, made_up_table, rmse, split
+from reference import cofi_gradients
+
+TITLES = (
+    "Harbour (1990)",
+    "Harbour 2 (1993)",
+    "The Long Quay (2001)",
+    "Quay (1950)",
+    "Quay (2010)",
+)
+
+
+def test_a_split_deals_each_rating_once():
+    R = np.random.default_rng(3).random((200, 100)) < 0.5
+    parts = split(R)
+    assert np.array_equal(np.sum(parts, axis=0), R)
+    assert [part.sum() / R.sum() for part in parts] == pytest.approx([0.7, 0.1, 0.2], abs=0.02)
+
+
+def test_baselines_and_errors_use_only_the_rated_cells():
+    Y, R = np.array([[5.0, 3], [2, 99]]), np.array([[True, True], [True, False]])
+    tables = baselines(Y, R)
+    assert tables["user's mean"].tolist() == [[3.5, 3], [3.5, 3]]
+    assert tables["film's mean"].tolist() == [[4, 4], [2, 2]]
+    assert tables["offsets"].tolist() == [[4.5, 3], [2.5, 1]]
+    assert rmse(tables["film's mean"], Y, R) == pytest.approx(np.sqrt(2 / 3))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_als_ends_where_the_gradients_of_the_lessons_cost_vanish(seed):
+    Y, R = made_up_table()
+    X, Theta = als(np.where(R, Y, 99), R, n=2, lam=1.5, rounds=100, seed=seed)
+    assert np.abs(X).max() > 1
+    assert np.abs(np.vstack(cofi_gradients(X, Theta, Y, R, 1.5))).max() < 0.02
+
+
+def test_titles_are_found_as_people_type_them(capsys):
+    typed = {" harbour": 4, "LONG quay": 0.5, "Quay (2010)": np.float32(5)}
+    assert look_up(TITLES, typed) == {0: 4, 2: 0.5, 4: 5}
+    assert not capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("title", "stars", "reason"),
+    [
+        ("Quay", 3, "fits 2 films"),
+        ("Harbor", 3, "Did you mean one of ['Harbour (1990)'"),
+        ("Zzz", 3, "no film here"),
+        *[("Harbour", stars, "0.5 to 5") for stars in (0, 8, "four", None, np.nan)],
+    ],
+)
+def test_a_bad_entry_is_left_out_with_its_reason(title, stars, reason, capsys):
+    assert look_up(TITLES, {title: stars, "Harbour 2": 1}) == {1: 1}
+    assert reason in capsys.readouterr().out
+
+
+def test_a_ranking_takes_ties_either_way_but_no_index_twice():
+    ranking = Ranking(np.array([0, 1]), np.array([[True, True, False]] * 2))
+    assert ranking.problem(np.array([1, 0])) is None
+    assert ranking.problem(np.array([1, 1]))
+    assert ranking.problem(np.array([0, 2]))
