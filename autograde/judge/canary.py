@@ -33,6 +33,8 @@ def require_confinement(sandboxed: Nurseries) -> None:
 def _problem(sandboxed: Nurseries) -> str | None:
     if not nurseries.CAN_FORK:
         return "this system has no sandbox"
+    if not find_spec("nono_py"):
+        return "nono-py is not installed; it needs Python 3.11 to 3.14"
     reference = find_spec("reference")
     secrets = [__file__, str(reference and reference.origin)]
     secrets += [str(path) for path in paths.SOLUTIONS.glob("00_*.ipynb")]
