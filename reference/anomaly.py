@@ -9,10 +9,12 @@ def split_for_anomalies(y: Labels, rng: np.random.Generator) -> tuple[Indices, I
     """Split the rows at random into a training, a validation and a test set.
 
     The normal rows (y = 0) go 60%, 20% and 20%. The anomalies (y = 1) go half to validation and
-    half to test, and none to training. A share that is not whole may be rounded either way.
+    half to test, and none to training. A share that is not whole may be rounded either way, with
+    one set taking whatever is left.
 
-    y is (m,). Returns (train, validation, test): arrays of row indices that between them hold
-    each of 0..m-1 once. Shuffle with rng. Leave y unchanged.
+    y is (m,), with the anomalies anywhere in it. Returns (train, validation, test): arrays of row
+    indices, each in any order, that between them hold each of 0..m-1 once. Use rng to decide
+    which rows go where, the anomalies included. Leave y unchanged.
     """
     normal = rng.permutation(np.flatnonzero(y == 0))
     anomalies = rng.permutation(np.flatnonzero(y == 1))
@@ -74,7 +76,8 @@ def select_threshold(y_true: Labels, log_density: Vector) -> tuple[float, float]
 
     y_true is (m,), with 1 for an anomaly and 0 otherwise. log_density is (m,) and finite, and
     its values may repeat. Returns (log_epsilon, f1), where f1 is what log_epsilon achieves.
-    Any threshold that achieves the best F1 is right. Leave the arguments unchanged.
+    Any threshold that achieves the best F1 is right. In the checks, one is always among 1,000
+    even steps from the lowest log density to the highest. Leave the arguments unchanged.
     """
     # F1 changes only at a value in the data, so one cut in each gap, and one above, is every cut.
     values = np.unique(log_density).astype(float)
