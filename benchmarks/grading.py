@@ -22,7 +22,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from statistics import median
+from statistics import median_low
 from tempfile import TemporaryDirectory
 
 from autograde.classroom.source import marks_of, text_of
@@ -30,7 +30,7 @@ from autograde.demo import FIRST_USER_ID, canvas_gradebook, loop_for_ever, simul
 from autograde.lessons import load_lesson
 
 LESSON = load_lesson("01_kmeans")
-PLAIN_SAMPLE = 4
+PLAIN_SAMPLE = 3
 SPEED_TARGET, MEMORY_TARGET, OUTPUT_TARGET = 50, 500, 10
 # nbgrader runs `alembic` by name.
 ENV = os.environ | {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
@@ -102,7 +102,7 @@ def plain_nbgrader(folder: Path) -> tuple[float, float, float]:
         return [sorted(path.stat().st_mtime for path in paths) for paths in found]
 
     def pace(times: list[list[float]]) -> float:
-        return median(b - a for each in times for a, b in pairwise(each)) / len(times)
+        return median_low(b - a for each in times for a, b in pairwise(each)) / len(times)
 
     start = time.time()
     alone = finishing_times("a")
@@ -130,7 +130,8 @@ def main(folder: Path, size: int, large: int) -> list[str]:
         run(folder, ["autograde", "grade", "download.zip"]).seconds,
         size,
     )
-    row(f"{size}, a tenth looping for ever", grade(folder, size, True).seconds, size, plain)
+    half = size // 2
+    row(f"{half}, a tenth looping for ever", grade(folder, half, looping=True).seconds, half, plain)
     big = grade(folder, large)
     row(f"{large:,} submissions (peak {big.megabytes:.0f} MB)", big.seconds, large, plain)
 

@@ -29,7 +29,7 @@ def serve(root: Path, port: int | None, browser: bool) -> None:
         "logging_config": {"handlers": {"console": {"level": "ERROR"}}},
     } | ({"port": port, "port_retries": 0} if port else {})
     with chdir(root):  # where nbgrader looks for its settings
-        server = Formgrader(config=Config(ServerApp=settings))
+        server = Formgrader(config=Config(Formgrader=settings))  # outranks the user's ServerApp
         server.initialize([], find_extensions=False)
         # nbgrader says this at every page when there is no exchange, and a class needs none.
         server.log.addFilter(lambda record: "Unwritable directory" not in str(record.msg))
