@@ -48,6 +48,20 @@ def canvas(
     return figure, list(figure.subplots(rows, columns, squeeze=False, **options).flat)
 
 
+def set_margins(figure: Figure, **margins: float) -> None:
+    """Fixed margins, as for `subplots_adjust`. They hold a slider's panels still, and save the
+    trial drawing that automatic layout needs."""
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(**margins)
+
+
+def slider_canvas(size: tuple[float, float], ratio: float = 1) -> tuple[Figure, list[Axes]]:
+    """Two panels with fixed margins, and widths in `ratio` to 1."""
+    figure, panels = canvas(2, size=size, width_ratios=(ratio, 1))
+    set_margins(figure, left=0.07, right=0.98, bottom=0.15, top=0.91, wspace=0.24)
+    return figure, panels
+
+
 def colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
 
