@@ -15,7 +15,7 @@ def elbow(ks: Vector, distortions: Vector) -> int:
     spaced, and distortions holds one value for each. A point above the line has a negative gap.
     Returns a value of ks, not its position. A tie may go either way.
     """
-    line = np.interp(ks, [ks[0], ks[-1]], [distortions[0], distortions[-1]])
+    line = np.interp(ks, [ks[0], ks[-1]], [distortions[0], distortions[-1]])  # its height at each k
     return int(ks[np.argmax(line - distortions)])
 
 
@@ -28,8 +28,9 @@ def silhouette_samples(X: Matrix, labels: Labels) -> Vector:
     to the examples of another cluster, for the cluster that makes this least. Distances are
     Euclidean, not squared.
 
-    X is (m, n), and labels and the result are (m,). There are two clusters or more, and a label
-    may be unused. An example alone in its cluster scores 0, and so does one with a = b = 0.
+    X is (m, n), and labels and the result are (m,). There are two clusters or more, a label may
+    be unused, and rows may repeat. An example alone in its cluster scores 0, and so does one with
+    a = b = 0.
     """
     clusters = {label: labels == label for label in np.unique(labels)}
     scores = np.zeros(len(X))
