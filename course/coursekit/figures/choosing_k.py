@@ -16,8 +16,9 @@ from coursekit.figures.canvas import (
     draw_centroids,
     draw_points,
     label,
+    slider_canvas,
 )
-from coursekit.figures.distortion import DISTORTION, draw_run, quick_pair, whole_ticks
+from coursekit.figures.distortion import DISTORTION, draw_run, whole_ticks
 from coursekit.figures.kmeans import Run, side_by_side
 from coursekit.pictures import Picture
 
@@ -91,7 +92,7 @@ def one_silhouette(X: np.ndarray, labels: np.ndarray) -> Picture:
 
 
 def diagram(X: np.ndarray, labels: np.ndarray, scores: np.ndarray) -> Picture:
-    figure, (knives, plane) = quick_pair((2, 3), height=3.7)
+    figure, (knives, plane) = slider_canvas((9, 3.7), ratio=2 / 3)
     _knives(knives, scores, labels)
     draw_points(plane, X, labels)
     plane.set_aspect("equal")
@@ -139,7 +140,7 @@ def against_truth(X: np.ndarray, truth: np.ndarray, run: Run) -> Picture:
     """The clusters are coloured from left to right, or from bottom to top, like the groups."""
     centroids, labels = run
     order = np.argsort(centroids[:, np.ptp(centroids, axis=0).argmax()])
-    figure, (true, found) = quick_pair((1, 1), height=3.6)
+    figure, (true, found) = slider_canvas((9, 3.6))
     draw_points(true, X, truth)
     true.set_aspect("equal")
     label(true, title="The true groups")

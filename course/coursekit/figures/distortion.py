@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from coursekit.data import Table
@@ -20,6 +19,7 @@ from coursekit.figures.canvas import (
     draw_centroids,
     draw_points,
     label,
+    slider_canvas,
 )
 from coursekit.figures.kmeans import Run, side_by_side
 from coursekit.pictures import Picture
@@ -27,14 +27,6 @@ from coursekit.pictures import Picture
 __all__ = ["side_by_side"]
 
 DISTORTION = "distortion J"
-
-
-def quick_pair(widths: tuple[int, int], height: float = 3.4) -> tuple[Figure, list[Axes]]:
-    """Two panels with fixed margins. Working the margins out would double a slider's delay."""
-    figure, panels = canvas(2, size=(9, height), width_ratios=widths)
-    figure.set_layout_engine(None)
-    figure.subplots_adjust(left=0.07, right=0.98, bottom=0.15, top=0.91, wspace=0.24)
-    return figure, panels
 
 
 def draw_run(axes: Axes, X: np.ndarray, run: Run, title: str) -> None:
@@ -97,7 +89,7 @@ def curve(history: np.ndarray) -> Picture:
 def descent(
     X: np.ndarray, states: Sequence[Run], history: np.ndarray, step: int, best: float
 ) -> Picture:
-    figure, (plane, chart) = quick_pair((3, 2))
+    figure, (plane, chart) = slider_canvas((9, 3.4), ratio=1.5)
     draw_run(plane, X, states[step], f"Step {step}: {'move' if step % 2 else 'assign'}")
     for trail in np.stack([centroids for centroids, _ in states[: step + 1]], axis=1):
         plane.plot(*trail.T, color=INK, linewidth=1)
@@ -110,7 +102,7 @@ def descent(
 
 
 def best_so_far(X: np.ndarray, run: Run, costs: np.ndarray, tried: int, winner: int) -> Picture:
-    figure, (plane, chart) = quick_pair((3, 2))
+    figure, (plane, chart) = slider_canvas((9, 3.4), ratio=1.5)
     draw_run(plane, X, run, f"The best of {tried}: run {winner}")
     chart.plot(costs[:tried], "o", color=GREY, markersize=3)
     chart.plot(winner, costs[winner], "*", color=RED, markersize=15, label="kept")

@@ -18,8 +18,9 @@ from coursekit.figures.canvas import (
     draw_centroids,
     draw_points,
     label,
+    slider_canvas,
 )
-from coursekit.figures.distortion import DISTORTION, quick_pair, whole_ticks
+from coursekit.figures.distortion import DISTORTION, whole_ticks
 from coursekit.pictures import Picture
 
 Measurement = tuple[float, float]  # seconds and inertia
@@ -105,7 +106,7 @@ def savings(shares: dict[str, list[float]]) -> Picture:
 
 
 def batches(X: np.ndarray, path: np.ndarray, costs: np.ndarray, size: int, full: float) -> Picture:
-    figure, (plane, chart) = quick_pair((3, 2))
+    figure, (plane, chart) = slider_canvas((9, 3.4), ratio=1.5)
     _trails(plane, X, path, f"{len(path) - 1} batches of {size}")
     chart.plot(costs / full - 1, color=BLUE)
     chart.axhline(0, color=INK, linestyle="--", linewidth=1)
