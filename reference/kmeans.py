@@ -23,8 +23,8 @@ def update_centroids(X: Matrix, labels: Labels, centroids: Matrix) -> Matrix:
     new[j] = the mean of the rows X[i] whose label is j
 
     X is (m, n), labels is (m,) with values 0..k-1, and centroids and the result are (k, n).
-    A cluster with no examples keeps its old centroid. X and centroids may hold integers, but a
-    mean is rarely whole. Leave the arguments unchanged.
+    A cluster with no examples keeps its old centroid. An example may be all zeros. X and centroids
+    may hold integers, but a mean is rarely whole. Leave the arguments unchanged.
     """
     moved = np.array(centroids, dtype=float)  # a copy, and one that can hold fractions
     for j in range(len(moved)):

@@ -98,3 +98,56 @@ def features_not_added(A: Matrix, B: Matrix) -> Matrix:
 )
 def pairs_matching_rows(A: Matrix, B: Matrix) -> Matrix:
     return ((A - B) ** 2).sum(axis=1)
+
+
+@DISTANCES.mistake(
+    "you add along the wrong axis. The differences have shape (a, b, n), and it is the last axis, "
+    "the features, that must disappear."
+)
+def adds_along_the_wrong_axis(A: Matrix, B: Matrix) -> Matrix:
+    return (differences(A, B) ** 2).sum(axis=1)
+
+
+@DISTANCES.variant
+def adds_along_the_first_axis(A: Matrix, B: Matrix) -> Matrix:
+    return (differences(A, B) ** 2).sum(axis=0)
+
+
+@DISTANCES.variant
+def adds_everything(A: Matrix, B: Matrix) -> Matrix:
+    return np.array((differences(A, B) ** 2).sum())
+
+
+@DISTANCES.mistake("you square the coordinates and then subtract. Subtract first, then square.")
+def subtracts_the_squares(A: Matrix, B: Matrix) -> Matrix:
+    return differences(A**2, B**2).sum(axis=2)
+
+
+@DISTANCES.mistake("your differences are not squared. A power takes two stars, and one multiplies.")
+def not_squared(A: Matrix, B: Matrix) -> Matrix:
+    return differences(A, B).sum(axis=2)
+
+
+@DISTANCES.variant
+def doubled(A: Matrix, B: Matrix) -> Matrix:
+    return (differences(A, B) * 2).sum(axis=2)
+
+
+@DISTANCES.variant
+def absolute_differences(A: Matrix, B: Matrix) -> Matrix:
+    return np.abs(differences(A, B)).sum(axis=2)
+
+
+@DISTANCES.mistake(
+    "only the last feature counts. In a loop over the features, each square must be added to the "
+    "total, not replace it."
+)
+def last_feature_only(A: Matrix, B: Matrix) -> Matrix:
+    return differences(A, B)[:, :, -1] ** 2
+
+
+@DISTANCES.mistake(
+    "your numbers are right, but they are in one long list. Each row of A needs a row of its own."
+)
+def one_long_list(A: Matrix, B: Matrix) -> Matrix:
+    return (differences(A, B) ** 2).sum(axis=2).ravel()

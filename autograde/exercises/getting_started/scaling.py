@@ -24,7 +24,7 @@ STANDARDIZE = Exercise(
         Kind(
             "features on different scales",
             lambda rng: (cloud(rng, size(rng, 6, 12), 3) * [1, 20, 0.1],),
-            example=(np.array([[1.0, 10], [5, 30], [1, 30], [5, 10]]),),
+            example=(np.array([[1.0, 10], [2, 30], [1, 30], [2, 10]]),),
         ),
         Kind(
             "as many examples as features",
@@ -118,3 +118,38 @@ def overwrites_x(X: Matrix) -> Standardized:
     Z, mean, scale = scaled_by(X, nonzero(X.std(axis=0)))
     X[:] = Z
     return X, mean, scale
+
+
+@STANDARDIZE.mistake(
+    "you return the mean and scale of Z, which are always 0 and 1. Return those of X: a new "
+    "example is converted with them."
+)
+def describes_z(X: Matrix) -> Standardized:
+    Z = scaled_by(X, nonzero(X.std(axis=0)))[0]
+    return Z, Z.mean(axis=0), Z.std(axis=0)
+
+
+@STANDARDIZE.mistake("your three results are in another order. Return Z, the mean, then the scale.")
+def swapped_results(X: Matrix) -> Standardized:
+    Z, mean, scale = scaled_by(X, nonzero(X.std(axis=0)))
+    return Z, scale, mean
+
+
+@STANDARDIZE.variant
+def z_comes_last(X: Matrix) -> Standardized:
+    Z, mean, scale = scaled_by(X, nonzero(X.std(axis=0)))
+    return mean, scale, Z
+
+
+@STANDARDIZE.mistake(
+    "you add up the squared deviations, but do not divide by m before taking the root."
+)
+def sum_for_mean(X: Matrix) -> Standardized:
+    return scaled_by(X, nonzero(X.std(axis=0) * np.sqrt(len(X))))
+
+
+@STANDARDIZE.mistake(
+    "you raise every scale below 1 to 1. A small spread is a real one: replace only a scale of 0."
+)
+def small_scales_raised(X: Matrix) -> Standardized:
+    return scaled_by(X, np.maximum(X.std(axis=0), 1))

@@ -166,3 +166,26 @@ def large_starting_minimum_and_no_label(X: Matrix, centroids: Matrix) -> Labels:
 def searches_the_whole_table(X: Matrix, centroids: Matrix) -> Labels:
     distances = squared_distances(X, centroids)
     return np.array([np.where(distances == row.min())[1][0] for row in distances])
+
+
+@ASSIGN.mistake("you return the nearest centroid itself. A label is its row number in `centroids`.")
+def returns_centroids(X: Matrix, centroids: Matrix) -> Matrix:
+    return centroids[squared_distances(X, centroids).argmin(axis=1)]
+
+
+@ASSIGN.mistake(
+    "your smallest distance so far carries over from one example to the next. Start the search "
+    "afresh for each example."
+)
+def minimum_never_reset(X: Matrix, centroids: Matrix) -> Labels:
+    distances = squared_distances(X, centroids)
+    return np.array([distances[: i + 1].argmin() % len(centroids) for i in range(len(X))])
+
+
+@ASSIGN.mistake(
+    "when you find a nearer centroid, you keep its number but not its distance. Later centroids "
+    "must be compared with the best so far."
+)
+def minimum_never_updated(X: Matrix, centroids: Matrix) -> Labels:
+    distances = squared_distances(X, centroids)
+    return np.array([max(np.flatnonzero(row < row[0]), default=0) for row in distances])

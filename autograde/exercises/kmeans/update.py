@@ -19,7 +19,7 @@ def labelled(rng: Generator, k: int, n: int) -> Args:
 def with_a_lone_point(rng: Generator) -> Args:
     X, labels, centroids = labelled(rng, 3, 2)
     labels = np.where(labels == 2, 0, labels)
-    labels[np.flatnonzero(labels == 0)[0]] = 2
+    labels[np.flatnonzero(labels == 0)[-1]] = 2  # never row 0, which is an edge case below
     return X, labels, centroids
 
 
@@ -32,6 +32,12 @@ def with_empty_clusters(rng: Generator) -> Args:
     """One gap lies among the labels in use and one after them."""
     X, labels, _ = labelled(rng, 3, 2)
     return X, labels + (labels >= size(rng, 0, 2)), cloud(rng, 5, 2)
+
+
+def with_a_lone_origin(rng: Generator) -> Args:
+    """Both the example and its row number are zero, so `.any()` of either takes it for nothing."""
+    X, labels, _ = labelled(rng, 2, 2)
+    return np.insert(X, 0, 0, axis=0), np.insert(labels, 0, 2), cloud(rng, 3, 2)
 
 
 UPDATE = Exercise(
@@ -67,6 +73,17 @@ UPDATE = Exercise(
             with_empty_clusters,
             example=(np.array([[0.0, 2], [2, 4]]), np.array([0, 0]), np.array([[1.0, 1], [6, 6]])),
             edge=True,
+        ),
+        Kind(
+            "an example that is all zeros",
+            with_a_lone_origin,
+            example=(
+                np.array([[0.0, 0], [2, 4], [4, 8]]),
+                np.array([0, 1, 1]),
+                np.array([[1.0, 1], [6, 6]]),
+            ),
+            edge=True,
+            count=1,
         ),
     ),
     hints=(
@@ -159,3 +176,39 @@ def k_from_the_largest_label(X: Matrix, labels: Labels, centroids: Matrix) -> Ma
 def overwrites_centroids(X: Matrix, labels: Labels, centroids: Matrix) -> Matrix:
     centroids[:] = update_centroids(X, labels, centroids)
     return centroids
+
+
+@UPDATE.mistake("only the first centroid moves. Is your `return` inside the loop?")
+def returns_inside_the_loop(X: Matrix, labels: Labels, centroids: Matrix) -> Matrix:
+    return np.vstack([update_centroids(X, labels, centroids)[:1], centroids[1:]])
+
+
+@UPDATE.mistake(
+    "you add a cluster's examples on top of its old centroid. The sum must start from zero."
+)
+def sum_starts_at_the_centroid(X: Matrix, labels: Labels, centroids: Matrix) -> Matrix:
+    moved = centroids.astype(float)
+    for j in np.unique(labels):
+        moved[j] = (moved[j] + X[labels == j].sum(axis=0)) / np.sum(labels == j)
+    return moved
+
+
+@UPDATE.mistake(
+    "you take a cluster for empty when it is not. `any` asks whether some number is not zero, and "
+    "an example or a row number may be zero. Count the members instead."
+)
+def zeros_taken_for_empty(X: Matrix, labels: Labels, centroids: Matrix) -> Matrix:
+    return np.array(
+        [
+            X[labels == j].mean(axis=0) if X[labels == j].any() else old
+            for j, old in enumerate(centroids)
+        ]
+    )
+
+
+@UPDATE.variant
+def row_0_taken_for_empty(X: Matrix, labels: Labels, centroids: Matrix) -> Matrix:
+    groups = [np.flatnonzero(labels == j) for j in range(len(centroids))]
+    return np.array(
+        [X[rows].mean(axis=0) if rows.any() else old for rows, old in zip(groups, centroids)]
+    )

@@ -143,3 +143,11 @@ def absolute_differences(X: Matrix, centroids: Matrix, centroid_labels: Labels) 
 )
 def labels_in_bytes(X: Matrix, centroids: Matrix, centroid_labels: Labels) -> Labels:
     return propagate_labels(X, centroids, centroid_labels).astype(np.uint8)
+
+
+@PROPAGATE.mistake(
+    "you return each example's nearest centroid itself. Return that centroid's class, which is in "
+    "`centroid_labels`."
+)
+def returns_centroids(X: Matrix, centroids: Matrix, centroid_labels: Labels) -> Matrix:
+    return centroids[squared_distances(X, centroids).argmin(axis=1)]

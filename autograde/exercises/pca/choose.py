@@ -18,9 +18,9 @@ def decaying(rng: Generator, n: int) -> Vector:
 
 
 def needing(rng: Generator, k: int, n: int) -> Args:
-    """The wanted share lies half way between those of k − 1 and k components."""
+    """The wanted share needs k components, but is nearer to what k − 1 of them keep."""
     variances = decaying(rng, n)
-    share = (variances[:k].sum() - variances[k - 1] / 2) / variances.sum()
+    share = (variances[:k].sum() - 0.7 * variances[k - 1]) / variances.sum()
     return variances, round(float(share), 3)
 
 
@@ -61,7 +61,7 @@ CHOOSE = Exercise(
         Kind(
             "a share that needs every component",
             lambda rng: needing(rng, 4, 4),
-            example=(np.array([4.0, 3, 3]), 0.9),
+            example=(np.array([0.5, 0.4, 0.3]), 0.8),
             count=1,
         ),
         Kind(
@@ -163,3 +163,29 @@ def lost_for_kept(variances: Vector, retained: float = 0.99) -> int:
 def never_tries_all(variances: Vector, retained: float = 0.99) -> int | None:
     k = choose_components(variances, retained)
     return k if k < len(variances) else None
+
+
+@CHOOSE.mistake(
+    "you compare each component's own share with `retained`. The first k components keep the sum "
+    "of their shares, so you need running totals."
+)
+def no_running_total(variances: Vector, retained: float = 0.99) -> int:
+    return int(np.argmax(variances / variances.sum() >= retained)) + 1
+
+
+@CHOOSE.variant
+def no_single_share_is_enough(variances: Vector, retained: float = 0.99) -> int | None:
+    return 1 if variances[0] / variances.sum() >= retained else None
+
+
+@CHOOSE.mistake(
+    "you pick the k whose share is nearest to `retained`, even if it falls short. The share must "
+    "be at least `retained`."
+)
+def nearest_share(variances: Vector, retained: float = 0.99) -> int:
+    return int(np.abs(np.cumsum(variances) / variances.sum() - retained).argmin()) + 1
+
+
+@CHOOSE.mistake("you count how many values of k are enough. Return the first of them.")
+def counts_those_that_suffice(variances: Vector, retained: float = 0.99) -> int:
+    return len(variances) + 1 - choose_components(variances, retained)

@@ -14,7 +14,8 @@ Fit = tuple[Vector, Matrix, Vector]
 
 
 def covariance_of(X: Matrix) -> Matrix:
-    return np.cov(X, rowvar=False, bias=True)
+    centred = X - X.mean(axis=0)
+    return centred.T @ centred / len(X)
 
 
 def well_apart(variances: Vector) -> bool:
@@ -152,6 +153,12 @@ def rows_reversed(X: Matrix) -> Fit:
 
 
 @FIT.variant
+def both_axes_reversed(X: Matrix) -> Fit:
+    variances, U = np.linalg.eigh(covariance_of(X))
+    return X.mean(axis=0), np.flip(U), variances[::-1]
+
+
+@FIT.variant
 def only_the_values_of_eig_sorted(X: Matrix) -> Fit:
     variances, U = np.linalg.eig(covariance_of(X))
     return X.mean(axis=0), U, np.sort(variances)[::-1]
@@ -280,3 +287,18 @@ def centres_in_place(X: Matrix) -> Fit:
     mean = X.mean(axis=0)
     X -= mean
     return decomposed(mean, covariance_of(X))
+
+
+@FIT.mistake(
+    "you return the mean of the centred data, which is always 0. Keep the mean from before you "
+    "subtract it."
+)
+def mean_after_centring(X: Matrix) -> Fit:
+    return decomposed(np.zeros(X.shape[1]), covariance_of(X))
+
+
+@FIT.mistake(
+    "you return each feature's variance. The variances along the directions are the eigenvalues."
+)
+def variances_of_the_features(X: Matrix) -> Fit:
+    return X.mean(axis=0), fit_pca(X)[1], X.var(axis=0)

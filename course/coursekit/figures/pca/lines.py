@@ -80,7 +80,7 @@ def turning_line(
     curves.scatter([angle, angle], scores[angle], c=[BLUE, RED], edgecolors=INK, s=70, zorder=3)
     curves.set(xlim=(-95, 95), xticks=range(-90, 91, 30), ylim=(0, 1.22 * (kept + lost).max()))
     curves.legend(loc="upper center", ncols=3, columnspacing=0.8, handlelength=1.5, frameon=False)
-    title = "Kept {:.0f} + error {:.0f}".format(*scores[angle])
+    title = "Kept {:.1f} + error {:.1f}".format(*scores[angle])
     label(curves, ("Angle of the line (degrees)", "Mean square (mm²)"), title)
     return Picture(
         figure,
