@@ -8,11 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 from autograde.exercises import exercises_of
-from coursekit.checking import attempt, mark
+from coursekit.checking import assess, attempt
 
 
 def hidden_test(function: Callable[..., Any], lesson: str, name: str) -> float:
     """The points earned, as the plain float that nbgrader reads as partial credit."""
     exercise = next(exercise for exercise in exercises_of(lesson) if exercise.name == name)
     sheet = exercise.hidden_sheet(secrets.token_hex())
-    return float(exercise.points * mark(sheet, attempt(function, sheet.calls)).share)
+    return float(exercise.points * assess(sheet, attempt(function, sheet.calls)).share)

@@ -92,8 +92,8 @@ def _cases(name: str) -> Derived:
     digest = _digest(_code("autograde.exercises", topic_of(name)), *functions)
 
     def make() -> str:
-        sheets = {exercise.name: plain.encode(exercise.visible_sheet()) for exercise in exercises}
-        return json.dumps({"digest": digest, "sheets": sheets}, separators=(",", ":")) + "\n"
+        sheets = {each.name: plain.dumps(each.visible_sheet()).decode() for each in exercises}
+        return json.dumps({"digest": digest, "sheets": sheets}, indent=1) + "\n"
 
     path = COURSEKIT / "cases" / f"{name}.json"
     return Derived(path, make, lambda text: json.loads(text)["digest"] == digest)

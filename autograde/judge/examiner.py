@@ -2,15 +2,15 @@
 
 import ast
 import threading
+from contextlib import closing
 from dataclasses import dataclass
 from importlib.util import find_spec
 
 from autograde.errors import UserError
 from autograde.exercises.entry import Exercise
-from autograde.judge import limits
 from autograde.judge.canary import require_confinement
 from autograde.judge.limits import TimeLimits
-from autograde.judge.nurseries import NEVER_READABLE, Breed, GraderError, Nurseries
+from autograde.judge.nurseries import NEVER_READABLE, GraderError, Nurseries
 from autograde.judge.results import (
     ExerciseResult,
     Graded,
@@ -24,7 +24,7 @@ from autograde.judge.results import (
 )
 from autograde.judge.runs import Runner
 from autograde.judge.scoring import score
-from autograde.judge.supervision import Reason, Stopped, Worker
+from autograde.judge.supervision import Reason, Stopped
 from autograde.lessons import Lesson, load_lesson
 from autograde.submission import Notebook, Unreadable, read_notebook
 from autograde.submission.layout import disturbances, essence, written_answer
@@ -47,22 +47,23 @@ class Examiner:
     """Raises UserError at once if a sandbox is wanted and does not hold."""
 
     def __init__(self, seed: int | str, sandbox: bool, time: TimeLimits) -> None:
-        self._seed, self._runner = seed, Runner(Nurseries(sandbox), time)
+        self._seed, self._nurseries, self._time = seed, Nurseries(sandbox), time
         self._papers: dict[str, _Paper] = {}
         self._lock = threading.Lock()
         try:
             if sandbox:
-                require_confinement(self._runner.nurseries)
+                require_confinement(self._nurseries)
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
-        self._runner.nurseries.close()
+        self._nurseries.close()
 
     def grade(self, job: Job) -> Result:
         try:
-            return self._grade(job)
+            with closing(Runner(self._nurseries, self._time)) as runner:
+                return self._grade(job, runner)
         except Unreadable as error:
             return UnreadableFile(job.key, str(error))
         except (GraderError, UserError) as error:
@@ -70,9 +71,9 @@ class Examiner:
         except Exception as error:  # its text might quote a hidden case
             return GraderFailure(job.key, f"the grader raised {type(error).__name__}")
 
-    def _grade(self, job: Job) -> Graded:
+    def _grade(self, job: Job, runner: Runner) -> Graded:
         notebook, paper = read_notebook(job.notebook), self._paper(job.lesson)
-        extraction = self._extract(notebook, paper, job.tests)
+        extraction = self._extract(runner, notebook, paper, job.tests)
         repairs = [
             *notebook.repairs,
             *disturbances(notebook, paper.release, list(paper.hidden)),
@@ -81,12 +82,12 @@ class Examiner:
         done: list[tuple[Exercise, ExerciseResult]] = []
         for exercise in paper.lesson.exercises:
             hidden, answer = paper.hidden[exercise.name], extraction.answers[exercise.name]
-            result, needed = score(self._runner, exercise, hidden, answer, done)
+            result, needed = score(runner, exercise, hidden, answer, done)
             done.append((exercise, result))
             repairs += needed
         tests = []
         for test, readings in zip(job.tests, extraction.tests):
-            passed = any(self._runner.passes(program, test.source) for program in readings)
+            passed = any(runner.passes(program, test.source) for program in readings)
             tests.append(InstructorTestResult(test.name, passed))
         written = []
         for question in paper.lesson.questions:
@@ -107,7 +108,7 @@ class Examiner:
             return self._papers[name]
 
     def _extract(
-        self, notebook: Notebook, paper: _Paper, tests: tuple[InstructorTest, ...]
+        self, runner: Runner, notebook: Notebook, paper: _Paper, tests: tuple[InstructorTest, ...]
     ) -> Extraction:
         with self._lock:  # Python 3.11's parser is not safe in threads
             for test in tests:
@@ -119,11 +120,9 @@ class Examiner:
                 cells.append(
                     CellText(number, cell.source, cell.grade_id, cell.kind == "code", is_edited)
                 )
-        task = "extract", cells, paper.lesson.setup, list(paper.hidden), [t.source for t in tests]
-        process = self._runner.nurseries.start(Breed.PLAIN)
         try:
-            with Worker(process, limits.READING_CPU, self._runner.time.idle) as reader:
-                return reader.perform(*task, limit=limits.READING_SIZE)
+            sources = [test.source for test in tests]
+            return runner.read(cells, paper.lesson.setup, list(paper.hidden), sources)
         except Stopped as stop:
             if stop.reason is Reason.EXITED:
                 raise GraderError("the notebook's code could not be analysed") from None

@@ -1,10 +1,9 @@
-"""One run of a student's code, each in a fresh worker: an answer on a sheet, or a test cell."""
+"""The runs that one notebook needs: reading its code, its answers on sheets, and test cells."""
 
 import re
 import secrets
 from collections.abc import Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from autograde.judge.nurseries import Breed, Nurseries
 from autograde.judge.supervision import Reason, Stopped, Worker
 from autograde.judge.worker.tasks import Report
 from autograde.judge.worker.wire import Kind
-from autograde.submission.programs import Program
+from autograde.submission.programs import Extraction, Program
 from coursekit.checking import Attempt, Failure, Sheet, plain, visible_sheet
 from coursekit.checking.results import MAX_NUMBERS, MAX_PARTS, Tally
 
@@ -33,25 +32,43 @@ _WARMED = {
 _PLOTTING = {"matplotlib", "pylab", "seaborn", "figures", "show"}
 
 
-@dataclass(frozen=True)
 class Runner:
-    nurseries: Nurseries
-    time: TimeLimits
+    """Serves one notebook, and must then be closed.
+
+    A fork costs more than most answers do. So the worker that read the notebook goes on to its
+    hidden sheets, until `retire` is called. Every other run has a worker to itself.
+    """
+
+    def __init__(self, nurseries: Nurseries, time: TimeLimits) -> None:
+        self._nurseries, self.time = nurseries, time
+        self._kept: Worker | None = None
+
+    def retire(self) -> None:
+        """End the kept worker, so that what has gone wrong in it cannot touch another answer."""
+        if self._kept:
+            self._kept.__exit__()
+            self._kept = None
+
+    close = retire
+
+    def read(self, *task: Any) -> Extraction:
+        reader = self._keep()
+        reader.allow(limits.READING_CPU)
+        return reader.perform("extract", *task, limit=limits.READING_SIZE)
 
     def attempt(
-        self, program: Program, sheet: Sheet, mended: Sequence[Exercise], cpu: float
+        self, program: Program, sheet: Sheet, mended: Sequence[Exercise], cpu: float, hidden: bool
     ) -> Report | Reason:
         """Run an answer on a sheet's inputs. The reference answers its calls to `mended`."""
         libraries = [name for name in _libraries(program) if not name.startswith("sklearn")]
         request = "attempt", program, sheet.name, [other.name for other in mended], self.time.cpu
+        worker: AbstractContextManager[Worker]
+        if libraries:
+            worker = self._start(Breed.LIBRARIES, libraries)
+        else:
+            worker = nullcontext(self._keep()) if hidden else self._start(Breed.PLAIN)
         try:
-            reply = self._converse(
-                Breed.LIBRARIES if libraries else Breed.PLAIN,
-                libraries,
-                request,
-                plain.dumps((sheet.calls, cpu)),
-                mended,
-            )
+            reply = self._converse(worker, request, plain.dumps((sheet.calls, cpu)), mended)
             report = plain.loads(reply)
         except Stopped as stop:
             return stop.reason
@@ -62,28 +79,25 @@ class Runner:
     def passes(self, program: Program, test: str) -> bool:
         """Whether an instructor's test cell runs to its end beside the student's code."""
         password = secrets.token_hex()
-        libraries, request = _libraries(program, test), ("test", program, self.time.cpu)
+        worker = self._start(Breed.INSTRUCTOR, _libraries(program, test))
+        request = "test", program, self.time.cpu
         try:
-            reply = self._converse(
-                Breed.INSTRUCTOR, libraries, request, plain.dumps((test, password)), ()
-            )
+            reply = self._converse(worker, request, plain.dumps((test, password)), ())
         except Stopped:
             return False
         return reply == plain.dumps(password)
 
     def _converse(
         self,
-        breed: Breed,
-        libraries: Sequence[str],
+        started: AbstractContextManager[Worker],
         request: tuple[Any, ...],
         inputs: bytes,
         mended: Sequence[Exercise],
     ) -> bytes:
         with ExitStack() as stack:
-            process = self.nurseries.start(breed, libraries)
-            defining = DEFINING_SHARES * self.time.hard_cpu
-            worker = stack.enter_context(Worker(process, defining, self.time.idle))
-            oracle = stack.enter_context(self._oracle()) if mended else None
+            worker = stack.enter_context(started)
+            worker.allow(DEFINING_SHARES * self.time.hard_cpu)
+            oracle = stack.enter_context(self._start(Breed.REFERENCE)) if mended else None
             if oracle:
                 oracle.perform("oracle", _examples(mended))
             kind, payload = worker.ask(plain.dumps(request))
@@ -99,8 +113,12 @@ class Runner:
                     return payload
             raise Stopped(Reason.CALLS)
 
-    def _oracle(self) -> Worker:
-        process = self.nurseries.start(Breed.REFERENCE)
+    def _keep(self) -> Worker:
+        self._kept = self._kept or self._start(Breed.PLAIN).__enter__()
+        return self._kept
+
+    def _start(self, breed: Breed, libraries: Sequence[str] = ()) -> Worker:
+        process = self._nurseries.start(breed, libraries)
         return Worker(process, DEFINING_SHARES * self.time.hard_cpu, self.time.idle)
 
 

@@ -14,7 +14,7 @@ from autograde.judge.runs import Runner
 from autograde.judge.supervision import Reason
 from autograde.judge.worker.tasks import Report
 from autograde.submission.programs import Answer, Program
-from coursekit.checking import Failure, Sheet, mark, visible_sheet
+from coursekit.checking import Failure, Sheet, assess, mark, visible_sheet
 from coursekit.checking.running import ran_out_of_time
 
 MAX_WORDS = 2_000  # characters of a message or an example
@@ -54,6 +54,7 @@ def score(
         tried.append(_try(runner, trial, hidden))
         if tried[-1].share == 1:
             break
+        runner.retire()
     # Of equals, a mended one shows the fault that is this answer's own.
     best = max(tried, key=lambda trial: (trial.share, bool(trial.mended)))
     result = replace(result, score=best.share * exercise.points, outcome=Outcome.PASSED)
@@ -76,12 +77,12 @@ def _trials(answer: Answer, earlier: Earlier) -> list[_Trial]:
 
 
 def _try(runner: Runner, trial: _Trial, hidden: Sheet) -> _Trial:
-    report = runner.attempt(trial.program, hidden, trial.mended, runner.time.cpu)
+    report = runner.attempt(trial.program, hidden, trial.mended, runner.time.cpu, hidden=True)
     if isinstance(report, Reason):
         return replace(trial, reason=report)
     if report.attempt is None:
         return trial
-    verdict = mark(hidden, report.attempt)
+    verdict = assess(hidden, report.attempt)
     reason = Reason.CPU if any(map(ran_out_of_time, report.attempt.outcomes)) else None
     return replace(trial, share=verdict.share, kind=verdict.kind, reason=reason)
 
@@ -95,7 +96,7 @@ def _explained(result: ExerciseResult, runner: Runner, trial: _Trial) -> Exercis
     if trial.kind or not trial.reason:
         sheet = visible_sheet(result.name)
         cpu = runner.time.cpu * (GLIMPSE if trial.reason else 1)
-        report = runner.attempt(trial.program, sheet, trial.mended, cpu)
+        report = runner.attempt(trial.program, sheet, trial.mended, cpu, hidden=False)
         if isinstance(report, Report):
             result = _with_visible_words(result, sheet, report, trial)
     return replace(

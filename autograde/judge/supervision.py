@@ -47,7 +47,7 @@ class Worker:
 
     def __init__(self, process: Process, cpu: float, idle: float) -> None:
         self._process, self._wire = process, Wire(process.incoming, process.outgoing)
-        self._cpu_left, self._idle_left = cpu, idle
+        self._cpu_left, self._idle_left, self._idle = cpu, idle, idle
         self._awaited = False
         self._killed_for: Reason | None = None
         self._done = threading.Event()
@@ -73,7 +73,7 @@ class Worker:
 
     def allow(self, cpu: float) -> None:
         """Begin a new stage, with its own allowance."""
-        self._cpu_left = cpu
+        self._cpu_left, self._idle_left = cpu, self._idle
 
     def ask(self, request: bytes, limit: int = limits.MESSAGE_SIZE) -> tuple[int, bytes]:
         with self._awaiting():

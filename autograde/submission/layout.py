@@ -9,12 +9,10 @@ from autograde.submission.notebook import Cell, Notebook
 PLACEHOLDER = "YOUR ANSWER HERE"
 OPENING = 60  # the characters that identify a cell when the rest of it was edited
 
-_NO_SPACING = str.maketrans("", "", " \t\n\xa0")
-
 
 def essence(source: str) -> str:
     """A cell's text without the spacing that editors and formatters change."""
-    return source.translate(_NO_SPACING)
+    return "".join(source.split())
 
 
 def disturbances(notebook: Notebook, release: Notebook, exercises: Sequence[str]) -> Iterator[str]:

@@ -34,7 +34,9 @@ def checked(run, *lines):
     [
         (RIGHT, "✓ assign_clusters: right."),
         ("raise NotImplementedError()", "○ assign_clusters: not attempted"),
-        ("pass", "is None. Is a `return` missing?"),
+        ("pass", "returned None"),
+        ("return X ^ 2", "a power is written **"),
+        ("return 0 if X == 0 else 1", "need one True or False"),
         ("return 'nearest'", "is text"),
         ("return X", "has shape (2, 2), but it should have shape (2,)"),
         ("return np.full(len(X), np.nan)", "has NaN in every position"),

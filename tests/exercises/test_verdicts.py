@@ -4,7 +4,7 @@ import inspect
 
 from autograde.build.derive import source_names
 from autograde.exercises import exercises_of
-from coursekit.checking import attempt, visible_sheet
+from coursekit.checking import assess, attempt, mark, visible_sheet
 from coursekit.checking.diagnosis import recognise
 from tests.exercises.notebook import (
     as_students,
@@ -67,5 +67,5 @@ def test_every_class_gets_the_verdict_given_at_home(lesson, exercise):
     for seed in CLASS_SEEDS:
         sheet = exercise.hidden_sheet(seed)
         for name, function in functions.items():
-            verdict = verdict_on(sheet, function)
-            assert verdict.status == statuses[name], (name, seed, verdict)
+            tried = attempt(function, sheet.calls)
+            assert assess(sheet, tried).status == statuses[name], (name, seed, mark(sheet, tried))

@@ -45,13 +45,13 @@ def by_key(results):
     return {result.key: result for result in results}
 
 
-def on_second_worker(monkeypatch, action):
-    """Do something to the worker that runs the first answer. The first one parses the code."""
+def on_first_worker(monkeypatch, action):
+    """Do something to the worker that reads the notebook and runs its first answer."""
     start, count = Nurseries.start, itertools.count(1)
 
     def starting(*arguments):
         process = start(*arguments)
-        if next(count) == 2:
+        if next(count) == 1:
             action(psutil.Process(process.pid))
         return process
 
@@ -62,6 +62,11 @@ def test_results_do_not_depend_on_the_workers_or_the_order(judge, sandbox):
     work = jobs(mixed_class())
     with Judge(SEED, workers=5, sandbox=sandbox) as other:
         assert by_key(other.grade(reversed(work))) == by_key(judge.grade(work))
+
+
+def test_a_wrong_answer_cannot_spoil_the_worker_for_the_next(grade):
+    spoiler = assign_after("np.array = np.asarray = None")
+    assert shares(grade(solved().write(ASSIGN, spoiler)))[:3] == [0, 1, 1]
 
 
 def test_jobs_are_taken_lazily(judge):
@@ -83,14 +88,14 @@ def test_waiting_for_a_processor_is_not_held_against_an_answer(grade_impatiently
 @pytest.mark.parametrize("victim", [lambda worker: worker, psutil.Process.parent])
 def test_a_process_killed_from_outside_is_no_zero(sandbox, monkeypatch, victim):
     with Judge(SEED, sandbox=sandbox) as judge:
-        on_second_worker(monkeypatch, lambda w: threading.Timer(0.2, victim(w).kill).start())
+        on_first_worker(monkeypatch, lambda w: threading.Timer(0.2, victim(w).kill).start())
         (result,) = judge.grade(jobs([answering(assign_after(BLOCKS))]))
         assert isinstance(result, GraderFailure)
         assert shares(grader(judge)(answering(RIGHT_ASSIGN)))[0] == 1
 
 
 def test_a_fault_in_the_marking_is_no_zero_and_quotes_nothing(judge, monkeypatch):
-    monkeypatch.setattr(scoring, "mark", lambda sheet, attempt: {}[repr(sheet)])
+    monkeypatch.setattr(scoring, "assess", lambda sheet, attempt: {}[repr(sheet)])
     failed, blank = by_key(judge.grade(jobs([solved(), Draft()]))).values()
     assert GraderFailure(0, "the grader raised KeyError") in (failed, blank)
     assert {type(failed), type(blank)} == {GraderFailure, Graded}

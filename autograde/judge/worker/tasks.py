@@ -1,4 +1,4 @@
-"""What a worker can be asked to do. Each worker does one task, and is then killed."""
+"""What a worker can be asked to do. It serves one notebook, until the judge kills it."""
 
 import math
 import os
@@ -32,9 +32,10 @@ class Report:
 
 def perform(wire: Wire) -> None:
     wire.send(Kind.READY)
-    task, *arguments = plain.loads(wire.receive()[1])
-    warnings.simplefilter("ignore")
-    wire.send(Kind.DATA, plain.dumps(_TASKS[task](wire, *arguments)))
+    while True:
+        task, *arguments = plain.loads(wire.receive()[1])
+        warnings.simplefilter("ignore")
+        wire.send(Kind.DATA, plain.dumps(_TASKS[task](wire, *arguments)))
 
 
 def move_into(scratch: Path) -> None:

@@ -1,11 +1,12 @@
 """The comparison engine behind both the check at home and the hidden test.
 
 A `Sheet` holds cases. `attempt` runs a function on their inputs and returns plain data, so it can
-run in another process. `mark` compares that data with the sheet and gives a `Verdict`.
+run in another process. `assess` compares that data with the sheet and gives a `Verdict`, and `mark`
+adds the explanation.
 """
 
 from coursekit.checking import plain
-from coursekit.checking.marking import Verdict, mark
+from coursekit.checking.marking import Verdict, assess, mark
 from coursekit.checking.running import RNG, Attempt, Call, Failure, Outcome, attempt
 from coursekit.checking.sheet import Case, KnownMistake, Sheet, visible_sheet
 from coursekit.checking.stopwatch import TIME_LIMIT
@@ -21,6 +22,7 @@ __all__ = [
     "Outcome",
     "Sheet",
     "Verdict",
+    "assess",
     "attempt",
     "mark",
     "plain",

@@ -2,37 +2,38 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from coursekit.checking.running import Failure, Outcome
 from coursekit.checking.sheet import Case, KnownMistake, Sheet
 
 
-def is_right(case: Case, outcome: Outcome) -> bool:
-    return not outcome.changed and _right_value(case, outcome)
-
-
-def _right_value(case: Case, outcome: Outcome) -> bool:
-    return not isinstance(outcome.result, Failure) and not case.expected.problem(outcome.result)
-
-
+@np.errstate(all="ignore")
 def recognise(sheet: Sheet, outcomes: Sequence[Outcome]) -> list[KnownMistake]:
     """The known mistakes that explain these outcomes best: one, or none, for a sound sheet."""
     if len(outcomes) != len(sheet.cases):
         return []
-    right = [is_right(case, outcome) for case, outcome in zip(sheet.cases, outcomes)]
-    fits = [(_fit(sheet.cases, outcomes, right, known), known) for known in sheet.mistakes]
+    right = list(map(Case.accepts, sheet.cases, outcomes))
+    fits = [
+        (_fit(sheet.cases, outcomes, right, known, known_right), known)
+        for known, known_right in zip(sheet.mistakes, sheet.passed_by_mistakes)
+    ]
     best = max((fit for fit, _ in fits), default=0)
     return [known for fit, known in fits if fit == best > 0]
 
 
 def _fit(
-    cases: Sequence[Case], outcomes: Sequence[Outcome], right: list[bool], known: KnownMistake
+    cases: Sequence[Case],
+    outcomes: Sequence[Outcome],
+    right: list[bool],
+    known: KnownMistake,
+    known_right: list[bool],
 ) -> int:
     """On how many cases the answer does as the mistake does, or 0 if the mistake is ruled out.
 
     An answer with a mistake in its main idea often mishandles the edge cases too, in ways of its
     own. So the ordinary cases decide, unless the mistake shows only on an edge case.
     """
-    known_right = [is_right(case, outcome) for case, outcome in zip(cases, known.outcomes)]
     shows_only_on_edges = all(ok for case, ok in zip(cases, known_right) if not case.edge)
     agreeing = evidence = 0
     for case, ours, ok, theirs, known_ok in zip(
@@ -58,7 +59,7 @@ def _same_fault(case: Case, ours: Outcome, theirs: Outcome) -> bool:
         return ours.result.kind == theirs.result.kind
     if isinstance(ours.result, Failure) or isinstance(theirs.result, Failure):
         return False
-    if _right_value(case, ours) and _right_value(case, theirs):
+    if case.accepts_result(ours) and case.accepts_result(theirs):
         return ours.changed == theirs.changed
     return case.expected.alike(ours.result, theirs.result)
 

@@ -4,7 +4,7 @@ import dis
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -59,13 +59,10 @@ def survey(function: Callable[..., Any]) -> Survey:
         functions.append(value)
         for code in _nested(value.__code__):
             names.update(code.co_names)
-            for step in dis.get_instructions(code):
-                if step.opname == "IMPORT_NAME":
-                    origins.add(step.argval)
-                elif step.opname == "LOAD_GLOBAL" and step.argval in home:
-                    waiting.append(home[step.argval])
-                    if _is_data(step.argval, home[step.argval]):
-                        strays.add(step.argval)
+            origins.update(name for step, name in _steps(code) if step == "IMPORT_NAME")
+            read = [name for step, name in _steps(code) if step == "LOAD_GLOBAL" and name in home]
+            waiting += [home[name] for name in read]
+            strays.update(name for name in read if _is_data(name, home[name]))
     return Survey(tuple(functions), _borrowed(origins, names), tuple(sorted(strays)))
 
 
@@ -83,7 +80,8 @@ def _contents(value: Any, home: dict[str, Any]) -> list[Any]:
     if isinstance(value, type):
         return list(vars(value).values()) if value.__module__ == home.get("__name__") else []
     if isinstance(value, FunctionType) and value.__globals__ is home:
-        return [*inspect.getclosurevars(value).nonlocals.values(), *(value.__defaults__ or ())]
+        held = [cell.cell_contents for cell in value.__closure__ or ()]
+        return [*held, *(value.__defaults__ or ())]
     return [value.__wrapped__] if callable(value) and hasattr(value, "__wrapped__") else []
 
 
@@ -92,6 +90,11 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _nested(constant)
+
+
+@lru_cache(maxsize=1024)
+def _steps(code: CodeType) -> tuple[tuple[str, Any], ...]:
+    return tuple((step.opname, step.argval) for step in dis.get_instructions(code))
 
 
 def _is_data(name: str, value: Any) -> bool:

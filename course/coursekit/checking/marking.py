@@ -1,12 +1,13 @@
 """Turns an attempt into a verdict: the share of the points, and what to tell the student."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, repeat
 from typing import Any, Literal
 
 import numpy as np
 
-from coursekit.checking.diagnosis import is_right, recognise
+from coursekit.checking.diagnosis import recognise
 from coursekit.checking.inspection import GIVEN
 from coursekit.checking.notation import written_input
 from coursekit.checking.running import Attempt, Failure, Outcome, ran_out_of_time
@@ -16,15 +17,27 @@ from coursekit.checking.stopwatch import OutOfTime
 NOT_REACHED = Outcome(Failure(OutOfTime.__name__, "", "", ""))
 
 
+# Errors whose own text does not tell a beginner what to do, by a phrase of that text.
+ADVICE = {
+    "bitwise_xor": "In Python a power is written **, not ^.",
+    "for ^:": "In Python a power is written **, not ^.",
+    "truth value of an array": (
+        "`if`, `and` and `or` need one True or False, but comparing arrays gives one for each cell."
+    ),
+    "could not be broadcast": "Two shapes do not line up from the right. Try printing both.",
+    "mismatch in its core dimension": "In A @ B, A needs as many columns as B has rows.",
+    "must be of integer (or boolean) type": "An index must be whole: convert it with astype(int).",
+    "is not defined": "Check the spelling, and that the cell which defines it has been run.",
+}
+
+
 @dataclass(frozen=True)
 class Verdict:
-    """`message`, `example` and `printed` quote the sheet: never show those of a hidden one."""
-
     status: Literal["right", "edge_case", "wrong", "not_attempted"]
+    kind: str = ""  # the kind of input on which it fails
     message: str = ""
     mistake: str = ""  # the name of the known mistake, if one was recognised
     example: str = ""  # a small failing input, with what was expected and what came
-    kind: str = ""  # the kind of that input
     printed: str = ""  # what the function printed on it
 
     @property
@@ -32,25 +45,26 @@ class Verdict:
         return {"right": 1.0, "edge_case": 0.5}.get(self.status, 0.0)
 
 
-def mark(sheet: Sheet, attempt: Attempt) -> Verdict:
-    # Wrong results hold NaN and infinity, and comparing those is no cause for a warning.
-    with np.errstate(all="ignore"):
-        return _mark(sheet, attempt)
-
-
-def _mark(sheet: Sheet, attempt: Attempt) -> Verdict:
-    outcomes = attempt.outcomes[: len(sheet.cases)]
-    if outcomes and all(map(_is_stub, outcomes)):
-        return Verdict("not_attempted", "not attempted yet.")
+@np.errstate(all="ignore")  # wrong results hold NaN and infinity
+def assess(sheet: Sheet, attempt: Attempt) -> Verdict:
+    """The verdict without words that quote a case, as a hidden sheet needs."""
+    if attempt.outcomes and all(map(_is_stub, attempt.outcomes)):
+        return Verdict("not_attempted", message="not attempted yet.")
     for library in attempt.borrowed:
         if not library.startswith(GIVEN) or library == f"{GIVEN}.{sheet.name}":
-            return borrowed_verdict(library)
+            return _borrowed(library)
+    for case, _ in _failures(sheet, attempt):  # the first decides, as ordinary cases come first
+        return Verdict("edge_case" if case.edge else "wrong", case.kind)
+    return Verdict("right", message="right.")
 
-    pairs = zip(sheet.cases, chain(outcomes, repeat(NOT_REACHED)))
-    failed = [(case, outcome) for case, outcome in pairs if not is_right(case, outcome)]
-    if not failed:
-        return Verdict("right", "right.")
-    case, outcome = min(failed, key=lambda pair: _awkwardness(*pair))
+
+@np.errstate(all="ignore")
+def mark(sheet: Sheet, attempt: Attempt) -> Verdict:
+    """The verdict with its explanation and a failing example, for a visible sheet."""
+    verdict = assess(sheet, attempt)
+    if not verdict.kind:
+        return verdict
+    case, outcome = min(_failures(sheet, attempt), key=lambda pair: _awkwardness(*pair))
     mistake, message = "", _describe(sheet, case, outcome)
     if attempt.strays:
         mistake = "notebook_variable"
@@ -58,19 +72,23 @@ def _mark(sheet: Sheet, attempt: Attempt) -> Verdict:
             f"your function reads `{attempt.strays[0]}` from the notebook. It must work from its "
             "own arguments, because the check calls it with other data."
         )
-    elif known := recognise(sheet, outcomes):
+    elif known := recognise(sheet, attempt.outcomes):
         mistake, message = known[0].name, known[0].explanation
-    status: Literal["edge_case", "wrong"] = "edge_case" if case.edge else "wrong"
     example = _example(sheet, case, outcome)
-    return Verdict(status, message, mistake, example, case.kind, outcome.printed)
+    return Verdict(verdict.status, case.kind, message, mistake, example, outcome.printed)
 
 
-def borrowed_verdict(library: str) -> Verdict:
+def _failures(sheet: Sheet, attempt: Attempt) -> Iterator[tuple[Case, Outcome]]:
+    pairs = zip(sheet.cases, chain(attempt.outcomes, repeat(NOT_REACHED)))
+    return ((case, outcome) for case, outcome in pairs if not case.accepts(outcome))
+
+
+def _borrowed(library: str) -> Verdict:
     message = (
         f"your answer uses {library}, which does the exercise for you. "
         "This one is to be written from scratch, with NumPy."
     )
-    return Verdict("wrong", message, "ready_made")
+    return Verdict("wrong", message=message, mistake="ready_made")
 
 
 def _is_stub(outcome: Outcome) -> bool:
@@ -105,8 +123,11 @@ def _describe(sheet: Sheet, case: Case, outcome: Outcome) -> str:
             if result.helper:
                 return f"it calls `{result.helper}`, which is not written yet."
             return "it reaches `raise NotImplementedError()`. Delete that line."
-        return f"your code raised {result.kind}."
+        advice = [words for phrase, words in ADVICE.items() if phrase in result.text]
+        return " ".join([f"your code raised {result.kind}.", *advice[:1]])
     if problem := case.expected.problem(result):
+        if isinstance(result, str) and result == "None":
+            return "your function returned None. Does every path through it reach a `return`?"
         return problem
     names = [name for place, name in enumerate(sheet.parameters) if place in outcome.changed]
     return (

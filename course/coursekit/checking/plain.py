@@ -22,6 +22,8 @@ def record(cls: type[T]) -> type[T]:
 
 def encode(value: Any) -> Any:
     """The value in JSON's types. Whatever JSON lacks becomes {tag: contents}."""
+    if type(value) in (str, int, float, bool):
+        return value
     if isinstance(value, np.ndarray):
         data = base64.b64encode(value.tobytes()).decode()
         return {"array": [value.dtype.str, list(value.shape), data]}

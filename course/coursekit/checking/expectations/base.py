@@ -40,8 +40,6 @@ def shape_problem(got: Any, model: np.ndarray, subject: str) -> str | None:
         wanted = f"have shape {model.shape}" if model.ndim else "be a single number"
         found = f"has shape {got.shape}" if got.ndim else "is a single number"
         return f"{subject} {found}, but it should {wanted}."
-    if got == "None":
-        return f"{subject} is None. Is a `return` missing?"
     wanted = f"one array of shape {model.shape}" if model.ndim else "a single number"
     found = got if isinstance(got, str) else "made of several parts"
     return f"{subject} is {found}, but it should be {wanted}."

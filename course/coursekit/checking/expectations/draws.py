@@ -17,12 +17,13 @@ Rows = tuple[tuple[float, ...], ...]
 # By Chernoff's bound, a right answer's `surprise` at one outcome exceeds t with probability at
 # most 2 exp(-t). The limit is set so that a whole case fails it less often than this.
 FALSE_ALARM = 1e-8
+DECIMALS = 3
 SAME_HABIT = 9.0  # the most surprise between two tallies that are taken for one mistake
 
 
 def unordered(rows: np.ndarray) -> Rows:
     """The rows as a key that ignores their order and float32 rounding."""
-    return tuple(sorted(map(tuple, np.round(rows.astype(float), 3).tolist())))
+    return tuple(sorted(map(tuple, np.round(rows.astype(float), DECIMALS).tolist())))
 
 
 def surprise(count: int, total: int, chance: float) -> float:
@@ -45,9 +46,10 @@ class Draws(Expectation):
         return next(filter(None, problems), None)
 
     def _counts(self, got: Tally) -> Counter[Rows]:
+        draws = np.array([result.reshape(self.value.shape) for result in got.results], float)
         counts: Counter[Rows] = Counter()
-        for result, count in zip(got.results, got.counts):
-            counts[unordered(result.reshape(self.value.shape))] += count
+        for rows, count in zip(np.round(draws, DECIMALS).tolist(), got.counts):
+            counts[tuple(sorted(map(tuple, rows)))] += count
         return counts
 
     def _oddest(self, counts: Counter[Rows]) -> tuple[float, Rows]:

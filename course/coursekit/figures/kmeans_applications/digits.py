@@ -9,8 +9,8 @@ from coursekit.figures.canvas import (
     ORANGE,
     canvas,
     label,
+    set_margins,
 )
-from coursekit.figures.kmeans_applications.margins import set_margins
 from coursekit.pictures import Picture
 
 

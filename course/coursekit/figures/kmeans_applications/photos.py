@@ -10,8 +10,8 @@ from coursekit.figures.canvas import (
     INK,
     canvas,
     label,
+    set_margins,
 )
-from coursekit.figures.kmeans_applications.margins import set_margins
 from coursekit.pictures import Picture
 
 

@@ -16,8 +16,8 @@ from coursekit.figures.canvas import (
     draw_regions,
     grid,
     label,
+    set_margins,
 )
-from coursekit.figures.kmeans_applications.margins import set_margins
 from coursekit.pictures import Picture
 
 

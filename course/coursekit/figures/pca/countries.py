@@ -6,8 +6,7 @@ import numpy as np
 from matplotlib.patheffects import withStroke
 
 from coursekit.data import Table
-from coursekit.figures.canvas import BLUE, INK, ORANGE, canvas, draw_points, label
-from coursekit.figures.kmeans_applications.margins import set_margins
+from coursekit.figures.canvas import BLUE, INK, ORANGE, canvas, draw_points, label, set_margins
 from coursekit.pictures import Picture
 
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from coursekit.figures.canvas import BLUE, GREY, INK, canvas, label
+from coursekit.figures.canvas import BLUE, GREY, INK, canvas, label, set_margins
 from coursekit.figures.kmeans_applications.digits import draw_digit_rows
-from coursekit.figures.kmeans_applications.margins import set_margins
 from coursekit.pictures import Picture
 
 

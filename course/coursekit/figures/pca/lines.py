@@ -4,8 +4,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from coursekit.figures.canvas import BLUE, FEATURES, GREY, INK, RED, canvas, draw_points, label
-from coursekit.figures.kmeans_applications.margins import set_margins
+from coursekit.figures.canvas import (
+    BLUE,
+    FEATURES,
+    GREY,
+    INK,
+    RED,
+    canvas,
+    draw_points,
+    label,
+    set_margins,
+)
 from coursekit.pictures import Picture
 
 CENTRED = [f"{feature}, centred" for feature in FEATURES]
