@@ -29,6 +29,7 @@ build: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
 	$(BIN)/python -m benchmarks.lessons
+	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.algorithms
 	$(BIN)/python -m benchmarks.grading
 
