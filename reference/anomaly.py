@@ -79,9 +79,9 @@ def select_threshold(y_true: Labels, log_density: Vector) -> tuple[float, float]
     Any threshold that achieves the best F1 is right. In the checks, one is always among 1,000
     even steps from the lowest log density to the highest. Leave the arguments unchanged.
     """
-    # F1 changes only at a value in the data, so one cut in each gap, and one above, is every cut.
+    # F1 changes only at a value in the data: try a cut in each gap, and one that flags everything.
     values = np.unique(log_density).astype(float)
-    cuts = np.append((values[:-1] + values[1:]) / 2, values[-1] + 1)
+    cuts = np.append((values[:-1] + values[1:]) / 2, np.inf)
     # In a sorted array, a cut's position is the number of values below it.
     flagged = np.searchsorted(np.sort(log_density), cuts)
     caught = np.searchsorted(np.sort(log_density[y_true == 1]), cuts)

@@ -29,8 +29,8 @@ def update_mixture(X: Matrix, responsibilities: Matrix) -> tuple[Vector, Matrix,
     wⱼ = Nⱼ / m      μⱼ = (1/Nⱼ) Σᵢ r[i, j] xᵢ      Σⱼ = (1/Nⱼ) Σᵢ r[i, j] (xᵢ − μⱼ)(xᵢ − μⱼ)ᵀ
 
     X is (m, n) and responsibilities is (m, k). Returns (weights, means, covariances), shaped
-    (k,), (k, n) and (k, n, n). A component with Nⱼ = 0 gets zeros in all three.
-    Leave the arguments unchanged.
+    (k,), (k, n) and (k, n, n). Nⱼ may be less than 1. A component with Nⱼ = 0 gets zeros in all
+    three. Leave the arguments unchanged.
     """
     (m, n), k = X.shape, responsibilities.shape[1]
     totals = responsibilities.sum(axis=0, dtype=float)

@@ -92,6 +92,19 @@ def multiplies_the_logs(X: Matrix, mean: Vector, variance: Vector) -> Vector:
     return np.log(bells(X, mean, variance)).prod(axis=1)
 
 
+@DENSITY.variant
+def multiplies_the_brackets(X: Matrix, mean: Vector, variance: Vector) -> Vector:
+    return -0.5 * (np.log(2 * np.pi * variance) + (X - mean) ** 2 / variance).prod(axis=1)
+
+
+@DENSITY.mistake(
+    "you halve the squared deviation twice. The 2 in the bell's 2σ² has become the −½ in front, so "
+    "inside the bracket you divide by σ² alone."
+)
+def halved_twice(X: Matrix, mean: Vector, variance: Vector) -> Vector:
+    return -0.5 * (np.log(2 * np.pi * variance) + (X - mean) ** 2 / (2 * variance)).sum(axis=1)
+
+
 @DENSITY.mistake(
     "you mix up σ and σ². The argument `variance` is σ² already, which is just what both places "
     "in the formula need."

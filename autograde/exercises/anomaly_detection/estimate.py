@@ -80,6 +80,17 @@ def variance_of_the_whole_table(X: Matrix) -> Fit:
     return X.mean(axis=0), X.var()
 
 
+@ESTIMATE.variant
+def sums_without_an_axis(X: Matrix) -> Fit:
+    return X.mean(axis=0), X.var(axis=0).sum()
+
+
+@ESTIMATE.mistake("you divide by n, the number of features. The average is over the m examples.")
+def divides_by_n(X: Matrix) -> Fit:
+    mean = X.sum(axis=0) / X.shape[1]
+    return mean, ((X - mean) ** 2).sum(axis=0) / X.shape[1]
+
+
 @ESTIMATE.mistake(
     "you average the squares of the values themselves. A variance squares their deviations from "
     "the mean."

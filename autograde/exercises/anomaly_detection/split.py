@@ -116,8 +116,8 @@ def anomalies_not_shuffled(y: Labels, rng: Generator) -> Sets:
 
 
 @SPLIT.mistake(
-    "some rows are drawn twice and others never. Draws that are separate, or made with "
-    "replacement, overlap. Shuffle each pile once, and cut it into pieces."
+    "some rows are used twice and others never. Two sets take the same slice, or your draws are "
+    "separate or made with replacement. Shuffle each pile once, and cut it into pieces."
 )
 def overlapping_draws(y: Labels, rng: Generator) -> Sets:
     normal, anomalies = piles(y, rng)
@@ -157,3 +157,36 @@ def masks_for_indices(y: Labels, rng: Generator) -> Sets:
 def leftover_rows_lost(y: Labels, rng: Generator) -> Sets:
     normal, anomalies = piles(y, rng)
     return dealt(cut(normal[: len(normal) // 5 * 5]), anomalies[: len(anomalies) // 2 * 2])
+
+
+@SPLIT.mistake(
+    "some rows are in no set. Join half of the anomalies to the validation set and half to the "
+    "test set, and let the last piece of each pile run to its end."
+)
+def anomalies_left_out(y: Labels, rng: Generator) -> Sets:
+    return cut(piles(y, rng)[0])
+
+
+@SPLIT.mistake(
+    "you take 60% and 80% of all the rows, anomalies included, so too few are left for the test "
+    "set. The shares are of the normal pile's own length."
+)
+def shares_of_all_rows(y: Labels, rng: Generator) -> Sets:
+    normal, anomalies = piles(y, rng)
+    return dealt(tuple(np.split(normal, [int(0.6 * len(y)), int(0.8 * len(y))])), anomalies)
+
+
+@SPLIT.variant
+def rounded_shares_of_all_rows(y: Labels, rng: Generator) -> Sets:
+    normal, anomalies = piles(y, rng)
+    return dealt(tuple(np.split(normal, [round(0.6 * len(y)), round(0.8 * len(y))])), anomalies)
+
+
+@SPLIT.mistake(
+    "you round a fifth down and then take three of them, which triples the rounding error. "
+    "Multiply first, and round afterwards."
+)
+def rounds_before_multiplying(y: Labels, rng: Generator) -> Sets:
+    normal, anomalies = piles(y, rng)
+    fifth = len(normal) // 5
+    return dealt(tuple(np.split(normal, [3 * fifth, 4 * fifth])), anomalies)

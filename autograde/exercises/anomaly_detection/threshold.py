@@ -161,7 +161,7 @@ def flags_the_likely_on_a_grid(y_true: Labels, log_density: Vector) -> Choice:
 @THRESHOLD.variant
 def flags_the_likely_or_everything(y_true: Labels, log_density: Vector) -> Choice:
     cut, f1 = select_threshold(y_true, -log_density)
-    return -cut, f1
+    return max(-cut, log_density.min() - 1), f1
 
 
 @THRESHOLD.mistake(
@@ -223,3 +223,42 @@ def cuts_at_the_next_value(y_true: Labels, log_density: Vector) -> Choice:
     cut, f1 = cuts_inside_a_tie(y_true, log_density)
     achievable = f1 <= select_threshold(y_true, log_density)[1] + 1e-9
     return (cut if achievable else cut - 0.1), f1
+
+
+@THRESHOLD.mistake(
+    "you return the best threshold with the F1 of the last one that you tried. Return the F1 that "
+    "you remembered."
+)
+def keeps_the_last_f1(y_true: Labels, log_density: Vector) -> Choice:
+    last = scores_below(y_true, log_density, np.unique(log_density))["f1"][-1]
+    return select_threshold(y_true, log_density)[0], last
+
+
+@THRESHOLD.mistake(
+    "you return the first candidate, which flags nothing. Check that your `return` comes after "
+    "the loop, and that a better F1 replaces the best so far."
+)
+def keeps_the_first_candidate(y_true: Labels, log_density: Vector) -> Choice:
+    return log_density.min(), 0.0
+
+
+@THRESHOLD.mistake(
+    "your F1 is right, but your threshold lies above every log density. np.argmax gives the best "
+    "candidate's position: return the candidate at that position."
+)
+def position_for_threshold(y_true: Labels, log_density: Vector) -> Choice:
+    f1 = scores_below(y_true, log_density, np.unique(log_density))["f1"]
+    return float(f1.argmax()), f1.max()
+
+
+@THRESHOLD.mistake("your two results have changed places. The threshold comes first, then its F1.")
+def results_swapped(y_true: Labels, log_density: Vector) -> Choice:
+    cut, scores = best_by("f1", y_true, log_density)
+    return scores["f1"], cut
+
+
+@THRESHOLD.variant
+def grid_results_swapped(y_true: Labels, log_density: Vector) -> Choice:
+    cuts = np.linspace(log_density.min(), log_density.max(), 1000)
+    f1 = scores_below(y_true, log_density, cuts)["f1"]
+    return f1.max(), cuts[f1.argmax()]

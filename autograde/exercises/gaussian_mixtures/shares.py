@@ -146,6 +146,30 @@ def normalises_the_whole_table(log_densities: Matrix, weights: Vector) -> Matrix
     return not_normalised(log_densities, weights) / not_normalised(log_densities, weights).sum()
 
 
+@SHARES.variant
+def normalises_the_whole_shifted_table(log_densities: Matrix, weights: Vector) -> Matrix:
+    shifted = relative_to_largest(log_densities, weights)
+    return shifted / shifted.sum()
+
+
+@SHARES.mistake(
+    "you shift each column by its own largest log, which changes the shares. The terms of one "
+    "example must all move together, so take the largest of each row."
+)
+def shifts_the_columns(log_densities: Matrix, weights: Vector) -> Matrix:
+    joint = log_densities + np.log(weights)
+    return by_row(np.exp(joint - joint.max(axis=0)))
+
+
+@SHARES.mistake(
+    "a row's maximum or sum has shape (m,), which NumPy lines up with the k columns. Keep it as "
+    "a column, (m, 1), with keepdims=True."
+)
+def row_results_not_a_column(log_densities: Matrix, weights: Vector) -> Matrix:
+    joint = log_densities + np.log(weights)
+    return by_row(np.exp(joint - joint.max(axis=1)))
+
+
 @SHARES.mistake("you return the logs of the shares. Return the shares themselves.")
 def returns_logs(log_densities: Matrix, weights: Vector) -> Matrix:
     return np.log(responsibilities(log_densities, weights))

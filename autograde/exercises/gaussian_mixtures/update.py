@@ -19,9 +19,17 @@ def shared(rng: Generator, k: int, n: int) -> Args:
     return cloud(rng, len(shares), n), shares / shares.sum(axis=1, keepdims=True)
 
 
-def with_an_idle_component(rng: Generator) -> Args:
+def with_a_faint_component(rng: Generator) -> Args:
+    """Its shares add up to less than 1."""
     X, shares = shared(rng, 2, 2)
-    return X, np.insert(shares, size(rng, 0, 2), 0, axis=1)
+    faint = rng.uniform(0.05, 0.15, (len(X), 1))
+    return X, np.hstack([shares * (1 - faint), faint])
+
+
+def with_an_idle_component(rng: Generator) -> Args:
+    """It is never the last, so a loop must carry on past it."""
+    X, shares = shared(rng, 2, 2)
+    return X, np.insert(shares, size(rng, 0, 1), 0, axis=1)
 
 
 UPDATE = Exercise(
@@ -35,9 +43,16 @@ UPDATE = Exercise(
             count=3,
         ),
         Kind(
+            "a component with less than one example's worth of shares",
+            with_a_faint_component,
+            example=(POINTS[:2], np.array([[0.75, 0.25], [0.75, 0.25]])),
+            edge=True,
+            count=1,
+        ),
+        Kind(
             "a component with no share of any example",
             with_an_idle_component,
-            example=(POINTS[:2], np.array([[1.0, 0], [1, 0]])),
+            example=(POINTS[:2], np.array([[0.0, 1], [0, 1]])),
             edge=True,
         ),
     ),
@@ -90,6 +105,32 @@ def divides_by_m(X: Matrix, responsibilities: Matrix) -> Mixture:
 def divides_both_by_m(X: Matrix, responsibilities: Matrix) -> Mixture:
     means = responsibilities.T @ X / len(X)
     return responsibilities.mean(axis=0), means, scatter(X, means, responsibilities) / len(X)
+
+
+@UPDATE.variant
+def divides_the_means_by_m(X: Matrix, responsibilities: Matrix) -> Mixture:
+    means, counts = responsibilities.T @ X / len(X), responsibilities / responsibilities.sum(axis=0)
+    return responsibilities.mean(axis=0), means, scatter(X, means, counts)
+
+
+@UPDATE.mistake(
+    "each of your means has one value for all its features, because a sum runs over the whole "
+    "table. Add up down the rows only."
+)
+def mean_pools_the_features(X: Matrix, responsibilities: Matrix) -> Mixture:
+    weights, means, _ = update_mixture(X, responsibilities)
+    means[:] = means.sum(axis=1, keepdims=True)
+    return weights, means, scatter(X, means, responsibilities / responsibilities.sum(axis=0))
+
+
+@UPDATE.mistake(
+    "one example's deviations, multiplied by themselves, gave you a single number: .T does nothing "
+    "to a flat array. You need the (n, n) table of all their products, the outer product."
+)
+def inner_for_outer_product(X: Matrix, responsibilities: Matrix) -> Mixture:
+    weights, means, covariances = update_mixture(X, responsibilities)
+    covariances[:] = np.einsum("jaa->j", covariances)[:, None, None]
+    return weights, means, covariances
 
 
 @UPDATE.mistake("your covariances are weighted sums, not yet divided by Nⱼ.")
@@ -159,3 +200,24 @@ def idle_component_is_nan(X: Matrix, responsibilities: Matrix) -> Mixture:
 def idle_component_raises(X: Matrix, responsibilities: Matrix) -> Mixture:
     weights, _, covariances = update_mixture(X, responsibilities)
     return weights, np.array([np.average(X, 0, r) for r in responsibilities.T]), covariances
+
+
+@UPDATE.mistake(
+    "you stop at a component with no share, so those after it are never fitted. Skip only that one."
+)
+def stops_at_an_idle_component(X: Matrix, responsibilities: Matrix) -> Mixture:
+    return update_mixture(X, responsibilities * np.cumprod(responsibilities.any(axis=0)))
+
+
+@UPDATE.mistake(
+    "you treat an Nⱼ below 1 as a special case. Unlike a count, a sum of shares can lie between 0 "
+    "and 1, and the formulas still hold. Only Nⱼ = 0 is special."
+)
+def total_raised_to_one(X: Matrix, responsibilities: Matrix) -> Mixture:
+    counts = responsibilities / np.maximum(responsibilities.sum(axis=0), 1)
+    return responsibilities.mean(axis=0), counts.T @ X, scatter(X, counts.T @ X, counts)
+
+
+@UPDATE.variant
+def faint_component_skipped(X: Matrix, responsibilities: Matrix) -> Mixture:
+    return update_mixture(X, responsibilities * (responsibilities.sum(axis=0) >= 1))

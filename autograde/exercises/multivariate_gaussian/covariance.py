@@ -89,6 +89,14 @@ def divides_by_n(X: Matrix) -> Fit:
 
 
 @COVARIANCE.mistake(
+    "every row of your matrix holds the variances. `*` multiplies cell by cell, so each deviation "
+    "meets only itself. You need the (n, n) table of all their products, the outer product."
+)
+def cell_by_cell_product(X: Matrix) -> Fit:
+    return X.mean(axis=0), np.tile(X.var(axis=0), (X.shape[1], 1))
+
+
+@COVARIANCE.mistake(
     "you have only the variances. The cells off the diagonal, which say how two features vary "
     "together, are what is new in this model."
 )

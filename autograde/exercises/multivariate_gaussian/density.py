@@ -129,6 +129,26 @@ def half_misses_the_distance(X: Matrix, mean: Vector, covariance: Matrix) -> Vec
     return from_terms(len(mean), np.linalg.slogdet(covariance)[1], 2 * distances)
 
 
+@DENSITY.variant
+def bracket_forgotten(X: Matrix, mean: Vector, covariance: Matrix) -> Vector:
+    distances = mahalanobis_squared(X, mean, covariance)
+    return from_terms(len(mean), -2 * np.linalg.slogdet(covariance)[1], -2 * distances)
+
+
+@DENSITY.mistake(
+    "np.linalg.slogdet returns a pair, the sign and the log, and you add both. Take only the log."
+)
+def sign_and_log_together(X: Matrix, mean: Vector, covariance: Matrix) -> Vector:
+    both = len(mean) * np.log(2 * np.pi) + np.array(np.linalg.slogdet(covariance))
+    return -0.5 * (both + mahalanobis_squared(X, mean, covariance))
+
+
+@DENSITY.mistake("you take the log of np.linalg.slogdet's result, which is a log already.")
+def determinant_logged_twice(X: Matrix, mean: Vector, covariance: Matrix) -> Vector:
+    distances = mahalanobis_squared(X, mean, covariance)
+    return from_terms(len(mean), np.log(np.linalg.slogdet(covariance)[1]), distances)
+
+
 @DENSITY.mistake(
     "you work out the density and then take its log. By then a tiny density has rounded to 0. "
     "Use the formula for log p, which has no exp."

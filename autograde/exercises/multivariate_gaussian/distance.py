@@ -111,3 +111,21 @@ def sums_the_pairs(X: Matrix, mean: Vector, covariance: Matrix) -> Vector:
 )
 def inverse_applied_twice(X: Matrix, mean: Vector, covariance: Matrix) -> Vector:
     return (((X - mean) @ np.linalg.inv(covariance)) ** 2).sum(axis=1)
+
+
+@DISTANCE.mistake("you square the result. The formula gives the squared distance already.")
+def squared_again(X: Matrix, mean: Vector, covariance: Matrix) -> Vector:
+    return mahalanobis_squared(X, mean, covariance) ** 2
+
+
+@DISTANCE.mistake(
+    "the shapes in your product do not fit. The formula is for one example, written as a column, "
+    "but X holds many, as rows. Take one row at a time, or check which side needs transposing."
+)
+def examples_taken_for_columns(X: Matrix, mean: Vector, covariance: Matrix) -> Matrix:
+    return (X - mean).T @ np.linalg.inv(covariance) @ (X - mean)
+
+
+@DISTANCE.variant
+def solves_for_rows(X: Matrix, mean: Vector, covariance: Matrix) -> Vector:
+    return (np.linalg.solve(covariance, X - mean) * (X - mean)).sum(axis=1)

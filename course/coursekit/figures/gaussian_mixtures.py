@@ -1,7 +1,5 @@
 """Figures for lesson 11."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
@@ -9,19 +7,20 @@ from matplotlib.colors import to_rgb
 from coursekit.data import Table
 from coursekit.figures.canvas import (
     BLUE,
+    GREY,
     INK,
     canvas,
     colour,
     draw_centroids,
     draw_points,
     label,
+    slider_canvas,
 )
 from coursekit.figures.gaussians import (
     LogDensity,
     draw_contours,
     draw_ellipse,
     draw_star,
-    slider_canvas,
 )
 from coursekit.pictures import Picture
 
@@ -69,23 +68,28 @@ def sum_of_bells(x: np.ndarray, parts: np.ndarray, shares: np.ndarray | None = N
         if shares is not None:
             panels[1].plot(x, shares[:, j], dashes, color=colour(j), linewidth=2.5)
     panels[0].plot(x, parts.sum(axis=1), color=INK, label="the mixture")
-    panels[0].set(ylim=(0, 0.42))
+    panels[0].set(ylim=(0, 0.47))
     label(panels[0], ("x", "Density"), "Each bell times its weight, and their sum")
-    panels[0].legend(loc="upper right")
+    panels[0].legend(loc="upper center", ncols=3, columnspacing=0.8, handlelength=1)
     if shares is None:
         return Picture(figure, "A tall bell and a low one add up to a density with two peaks.")
     label(panels[1], ("x", "Responsibility"), "Each component's share of x")
     return Picture(figure, "Two weighted bells, and beside them each one's share of every point.")
 
 
-def em_step(X: np.ndarray, history: Sequence[Fit], step: int) -> Picture:
+def em_step(X: np.ndarray, runs: dict[str, list[Fit]], start: str, step: int) -> Picture:
+    """One run's components at one step, beside the log-likelihood of every run."""
+    history = runs[start]
     figure, (plane, curve) = slider_canvas((9, 3.6), 1.4)
     weights = ", ".join(f"{weight:.2f}" for weight in history[step][0][0])
     _draw_fit(plane, X, history[step], f"Weights {weights}")
-    heights = [log_likelihood for _, _, log_likelihood in history]
-    curve.plot(heights, color=BLUE)
-    curve.plot(step, heights[step], "o", color=INK)
-    label(curve, ("Iteration", "Log-likelihood"), f"L = {heights[step]:,.0f}")
+    for name, run in runs.items():
+        heights = [log_likelihood for _, _, log_likelihood in run]
+        dashes, shade = ("-", BLUE) if name == start else (":", GREY)
+        curve.plot(heights, dashes, color=shade, label=f"start {name}")
+    curve.plot(step, history[step][2], "o", color=INK)
+    curve.legend(loc="lower right")
+    label(curve, ("Iteration", "Log-likelihood"), f"L = {history[step][2]:,.0f}")
     return Picture(
         figure, f"Three ellipses after {step} iterations of EM, and the rising log-likelihood."
     )

@@ -7,21 +7,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.contour import ContourSet
-from matplotlib.figure import Figure
 
-from coursekit.figures.canvas import BLUE, GREY, INK, RED, canvas, grid
+from coursekit.figures.canvas import BLUE, GREY, INK, RED, grid
 
 LogDensity = Callable[[np.ndarray], np.ndarray]
 LOAD = ("Traffic (requests a second)", "CPU load (%)")
 STEPS = 60  # a grid coarse enough for an answer written with loops
-
-
-def slider_canvas(size: tuple[float, float], ratio: float = 1) -> tuple[Figure, list[Axes]]:
-    """Two panels with widths `ratio` to 1. Fixed margins save a redraw and hold them still."""
-    figure, panels = canvas(2, size=size, width_ratios=(ratio, 1))
-    figure.set_layout_engine(None)
-    figure.subplots_adjust(left=0.07, right=0.98, bottom=0.15, top=0.91, wspace=0.24)
-    return figure, panels
 
 
 def draw_fitted_bell(axes: Axes, values: np.ndarray, caption: str, title: str = "") -> None:

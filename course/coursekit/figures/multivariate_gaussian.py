@@ -16,6 +16,7 @@ from coursekit.figures.canvas import (
     draw_points,
     grid,
     label,
+    slider_canvas,
 )
 from coursekit.figures.gaussians import (
     LOAD,
@@ -24,7 +25,6 @@ from coursekit.figures.gaussians import (
     draw_contours,
     draw_ellipse,
     draw_star,
-    slider_canvas,
 )
 from coursekit.pictures import Picture
 
@@ -87,14 +87,14 @@ def walk(
     draw_star(plane, path[angle], "walker")
     plane.set_aspect("equal")
     label(plane, title="Ellipses at d² = 1, 4 and 9")
-    curve.plot(distances, color=BLUE, linewidth=2)
+    curve.plot(distances[: angle + 1], color=BLUE, linewidth=2)
     draw_star(curve, np.array([angle, distances[angle]]), "walker")
-    curve.set(xticks=range(0, 361, 45), ylim=(0, 20))
+    curve.set(xticks=range(0, 361, 45), xlim=(-15, 375), ylim=(0, 20))
     label(
         curve, ("Angle (degrees)", "Squared Mahalanobis distance"), f"d² = {distances[angle]:.1f}"
     )
     return Picture(
-        figure, "A star walks round a circle, and its Mahalanobis distance falls and rises twice."
+        figure, "A star walks round a circle, and a curve traces its Mahalanobis distance so far."
     )
 
 

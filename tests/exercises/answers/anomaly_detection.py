@@ -11,20 +11,6 @@ HARMLESS = {
     "split_for_anomalies": {
         "validation_end = (train_end - len(normal)) // 2": "the same cut, counted from the end",
     },
-    "select_threshold": {
-        f"cuts = np.append((values[:-1] + values[1:]) / 2, {last})": (
-            "it changes only the cut above every value, and the docstring promises a best "
-            "threshold that is no higher than the highest"
-        )
-        for last in (
-            "values[-1] - 1",
-            "values[-1] + 0",
-            "values[-1] + 2",
-            "values[-2] + 1",
-            "values[-0] + 1",
-            "values[1] + 1",
-        )
-    },
 }
 
 

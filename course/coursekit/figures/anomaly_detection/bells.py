@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coursekit.figures.canvas import BLUE, GREY, canvas
-from coursekit.figures.gaussians import draw_fitted_bell, slider_canvas
+from coursekit.figures.canvas import BLUE, GREY, canvas, slider_canvas
+from coursekit.figures.gaussians import draw_fitted_bell
 from coursekit.pictures import Picture
 
 

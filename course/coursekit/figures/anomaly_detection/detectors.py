@@ -4,7 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coursekit.figures.canvas import BLUE, GREEN, GREY, INK, ORANGE, canvas, draw_points, label
+from coursekit.figures.canvas import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    canvas,
+    draw_points,
+    label,
+    slider_canvas,
+)
 from coursekit.figures.gaussians import (
     LOAD,
     LogDensity,
@@ -12,7 +22,6 @@ from coursekit.figures.gaussians import (
     draw_contours,
     draw_ellipse,
     draw_star,
-    slider_canvas,
 )
 from coursekit.pictures import Picture
 
