@@ -90,7 +90,7 @@ def grade(
         Path | None, Option(metavar="FILE", help="A class list, for names and missing work.")
     ] = None,
     lesson: Annotated[
-        str | None, Option(metavar="NAME", help="The lesson of uploads that do not show theirs.")
+        str | None, Option(metavar="NAME", help="The lesson that the download is for, if unclear.")
     ] = None,
     workers: Workers = None,
     no_sandbox: NoSandbox = False,

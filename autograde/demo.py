@@ -9,13 +9,12 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from autograde.classroom.files import write
 from autograde.classroom.source import Json, marks_of, text_of
 from autograde.classroom.workflow import Judging, Summary, grade
 from autograde.exercises.entry import Exercise
 from autograde.exercises.source import as_answer
+from autograde.files import write
 from autograde.lessons import Lesson, load_lesson
-from autograde.lms.names import resolve_lesson
 from autograde.pages import csv_text
 
 GRADEBOOK_FILE = "canvas-gradebook.csv"
@@ -29,7 +28,7 @@ WRITTEN = (
 
 def run_demo(root: Path, lesson_name: str, size: int, judging: Judging) -> Summary:
     """Grade a simulated Canvas download. The last student on the roster hands in nothing."""
-    lesson = load_lesson(resolve_lesson(lesson_name))
+    lesson = load_lesson(lesson_name)
     with TemporaryDirectory() as scratch:
         download, roster = Path(scratch, "simulated.zip"), Path(scratch, GRADEBOOK_FILE)
         with zipfile.ZipFile(download, "w") as archive:

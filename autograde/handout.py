@@ -8,8 +8,7 @@ from pathlib import Path
 import nbformat
 
 from autograde.build.release import release_notebook
-from autograde.lessons import Lesson, lesson_names, load_lesson
-from autograde.lms.names import resolve_lesson
+from autograde.lessons import Lesson, lesson_names, load_lesson, resolve_lesson
 from autograde.lms.saving import save_zip
 from autograde.paths import COURSEKIT
 

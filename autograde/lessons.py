@@ -1,6 +1,7 @@
 """The lessons as the grader sees them, read from the solved notebooks."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -36,10 +37,18 @@ def lesson_names() -> list[str]:
     return [path.stem for path in sorted(SOLUTIONS.glob("[0-9][0-9]_*.ipynb"))]
 
 
+def resolve_lesson(text: str, names: Sequence[str] = ()) -> str:
+    """The name meant by "01_kmeans", "01", "1" or "kmeans"; by default, among the built lessons."""
+    names = names or lesson_names()
+    for name in names:
+        if text.zfill(2) in (name, f"{name}.ipynb", *name.split("_", 1)):
+            return name
+    raise UserError(f"There is no lesson {text!r}. The lessons: {', '.join(names)}.")
+
+
 @cache
 def load_lesson(name: str) -> Lesson:
-    if name not in lesson_names():
-        raise UserError(f"There is no lesson {name!r}. The lessons: {', '.join(lesson_names())}.")
+    name = resolve_lesson(name)
     master = SOLUTIONS / f"{name}.ipynb"
     cells = json.loads(master.read_bytes())["cells"]
     sources = ["".join(cell["source"]) for cell in cells]

@@ -104,7 +104,7 @@ class Policy:
             for key in identifiers(student):
                 bearers[key].add(student.id)
         return [
-            f"{POLICY_FILE}: {table}.{key} names {'several people' if bearers[key] else 'nobody'}."
+            f"{table}.{key} names {'several people' if bearers[key] else 'nobody'}."
             for table, keys in (("extensions", self.extensions), ("days_late", self.days_late))
             for key in keys
             if len(bearers[key]) != 1

@@ -91,7 +91,7 @@ def test_later_never_costs_less_nor_more_than_the_score(minutes, more, score, ra
 
 def test_an_extension_for_nobody_is_reported(load):
     students = [Student("dated"), Student("x", aliases=("202",)), Student("told")]
-    assert load(POLICY).strangers(students) == ["policy.toml: days_late.pardoned names nobody."]
+    assert load(POLICY).strangers(students) == ["days_late.pardoned names nobody."]
 
 
 @pytest.mark.parametrize(

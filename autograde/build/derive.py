@@ -21,6 +21,7 @@ from autograde.build.given import given_module
 from autograde.build.release import holds_work, release_notebook
 from autograde.errors import UserError
 from autograde.exercises import exercises_of, topic_of
+from autograde.lessons import resolve_lesson
 from autograde.paths import COURSE, COURSEKIT, IN_CHECKOUT, LESSON_TEXTS, SOLUTIONS
 from coursekit.checking import plain
 
@@ -54,7 +55,7 @@ def derived_files(names: Sequence[str], rerun: bool = False) -> Iterator[Derived
 def rebuild(names: Sequence[str], force: bool) -> list[Path]:
     if not IN_CHECKOUT:
         raise UserError("Building needs the lessons' texts: run it in a clone of the repository.")
-    names = [_full_name(name) for name in names] or source_names()
+    names = [resolve_lesson(name, source_names()) for name in names] or source_names()
     for path in (COURSE / f"{name}.ipynb" for name in names):
         if path.exists() and holds_work(nbformat.read(path, 4)):
             raise UserError(f"{path} holds somebody's answers. Move it away, then build again.")
@@ -65,13 +66,6 @@ def rebuild(names: Sequence[str], force: bool) -> list[Path]:
             derived.path.write_text(text, "utf-8", newline="\n")
             changed.append(derived.path)
     return changed
-
-
-def _full_name(start: str) -> str:
-    found = [name for name in source_names() if name.startswith(start)]
-    if len(found) != 1:
-        raise UserError(f"{start!r} is not one lesson. The lessons: {', '.join(source_names())}.")
-    return found[0]
 
 
 def _digest(*texts: str) -> str:

@@ -63,10 +63,10 @@ def load_assignment(directory: ClassDirectory, name: str) -> Assignment:
 
 
 def _prompt(above: Json | None) -> str:
-    """The text above an answer, from its last heading: the cell may hold a whole section more."""
+    """The text above an answer, without its heading."""
     if not above or above["cell_type"] != "markdown" or marks_of(above).get("solution"):
         return ""
-    return re.split(r"(?m)^#+ .*\n", text_of(above))[-1].strip()
+    return re.sub(r"\A#+ .*\n", "", text_of(above)).strip()
 
 
 def _is_named(cell: Json) -> bool:

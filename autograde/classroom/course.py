@@ -7,9 +7,9 @@ from sqlite3 import Connection
 
 from autograde.classroom.assignments import Assignment, load_assignment
 from autograde.classroom.directory import ClassDirectory
-from autograde.classroom.files import write_json
 from autograde.classroom.handins import HandIn, Key
 from autograde.classroom.registry import open_gradebook, register
+from autograde.files import write_json
 from autograde.lms.records import Student
 from autograde.lms.roster import enrol
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from autograde.classroom.files import write, write_json
 from autograde.errors import UserError
+from autograde.files import write, write_json
 from autograde.policy import POLICY_FILE, TEMPLATE
 
 FORMAT = 1

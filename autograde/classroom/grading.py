@@ -6,10 +6,10 @@ from typing import cast
 
 from autograde.classroom.assignments import Part
 from autograde.classroom.course import Course
-from autograde.classroom.files import digest, write
 from autograde.classroom.handins import Key, submitted
 from autograde.classroom.marking_copy import marking_copy, notice
 from autograde.classroom.marks import Basis, Finding, Record, read_bases, restamp, save_record
+from autograde.files import digest, write
 from autograde.judge import (
     Graded,
     GraderFailure,

@@ -1,12 +1,12 @@
 """The work in submitted/: each student's latest file for each lesson, with its receipt."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC
 from pathlib import Path, PurePosixPath
 
 from autograde.classroom.directory import ClassDirectory
-from autograde.classroom.files import digest, write, write_json
+from autograde.files import digest, write, write_json
 from autograde.lessons import lesson_names
 from autograde.lms.intake import Unused, Upload
 from autograde.lms.records import Receipt
@@ -59,18 +59,24 @@ def read_handins(directory: ClassDirectory) -> tuple[dict[Key, HandIn], bool]:
 
 def receive(
     directory: ClassDirectory,
-    uploads: Iterable[Upload],
+    uploads: Sequence[Upload],
     handins: dict[Key, HandIn],
     singled_out: bool = False,
 ) -> list[Unused]:
-    """Store the uploads and add them to `handins`. Returns those that later work has overtaken.
+    """Store the uploads and add them to `handins`. Returns those that must not replace one.
 
     A notebook that the instructor `singled_out` is accepted in place of a later unreadable one.
     """
     overtaken = []
+    brought = {key_of(upload.receipt) for upload in uploads}
     for upload in uploads:
         data, receipt, key = upload.read(), upload.receipt, key_of(upload.receipt)
         new, held = HandIn(receipt, digest(data), upload.problem, upload.notes), handins.get(key)
+        if held and _came_with_another_lesson(receipt, held.receipt):
+            reason = f"it came with {receipt.asked_for}, and the class holds this lesson already"
+            is_spare = new.digest == held.digest and (key[0], receipt.asked_for) in brought
+            overtaken.append(Unused(receipt.path, reason, receipt.student.id, is_spare))
+            continue
         if held and singled_out and held.problem and receipt.is_older_than(held.receipt):
             new = replace(new, instead_of=PurePosixPath(held.receipt.path).name)
         elif held and _is_overtaken(directory, new, held):
@@ -96,7 +102,14 @@ def _is_by_hand(receipt: Receipt) -> bool:
     return receipt.platform == "folder" and not receipt.submitted_at
 
 
+def _came_with_another_lesson(new: Receipt, held: Receipt) -> bool:
+    """An upload to one assignment must not replace, or make late, what was handed in to another."""
+    return new.asked_for not in ("", new.lesson, held.asked_for)
+
+
 def _is_overtaken(directory: ClassDirectory, new: HandIn, held: HandIn) -> bool:
+    if new.receipt.asked_for and _came_with_another_lesson(held.receipt, new.receipt):
+        return False
     if new.receipt.is_older_than(held.receipt):
         return True
     if new.problem and PurePosixPath(new.receipt.path).name == held.instead_of:

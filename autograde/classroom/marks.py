@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 
-from autograde.classroom.files import digest
 from autograde.classroom.registry import transaction
+from autograde.files import digest
 
 
 @dataclass(frozen=True)

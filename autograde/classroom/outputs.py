@@ -5,15 +5,16 @@ from dataclasses import asdict, dataclass, replace
 
 from autograde.classroom.course import Course
 from autograde.classroom.directory import ClassDirectory
-from autograde.classroom.files import write, write_json
 from autograde.classroom.marks import flagged, save_penalties
 from autograde.classroom.standings import Standing, feedback_link, standings
+from autograde.files import write, write_json
 from autograde.lms.intake import Unused
 from autograde.pages import Attention, ReportView, csv_text, feedback_page, report_page
 from autograde.pages.spreadsheet import Cell
 from autograde.policy import POLICY_FILE, Policy
 
 UNUSED_FILE = "unused.json"
+OTHER_LESSON = "Work on another lesson than was asked for"
 GRADES = "student assignment status auto_score manual_score late_penalty score max_score notes"
 SCORES = "student assignment exercise score max_score outcome diagnosis"
 
@@ -89,7 +90,13 @@ def _attention(course: Course, policy: Policy, rows: Iterable[Standing]) -> Iter
     for row in rows:
         view = row.view
         subject = f"{course.students[view.student]}, {view.lesson}"
-        for kind, detail in row.problems:
+        for kind, detail in row.problems + row.doubts:
             yield Attention(kind, subject, detail, view.link)
+        asked = row.receipt and row.receipt.asked_for
+        if asked and (view.student, asked) not in course.handins:
+            yield Attention(OTHER_LESSON, subject, f"It came in place of {asked}.", view.link)
+        elif asked and view.lesson > asked:
+            detail = f"It came along with {asked}, and may be unfinished."
+            yield Attention(OTHER_LESSON, subject, detail, view.link)
         if course.work.get((view.student, view.lesson)) in flags:
             yield Attention("Flagged in formgrader", subject, "A marker flagged it.", view.link)

@@ -15,11 +15,11 @@ from traitlets.config import LoggingConfigurable
 
 from autograde.classroom.course import open_course
 from autograde.classroom.directory import ClassDirectory, open_class
-from autograde.classroom.files import write
 from autograde.classroom.handins import Key, read_handins
 from autograde.classroom.source import marks_of
 from autograde.classroom.workflow import Judging, Summary, refresh
 from autograde.errors import UserError
+from autograde.files import write
 from autograde.pages import csv_text
 
 EXPORTED = (

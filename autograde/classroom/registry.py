@@ -14,10 +14,10 @@ from uuid import uuid4
 
 from autograde.classroom.assignments import Assignment
 from autograde.classroom.directory import ClassDirectory
-from autograde.classroom.files import digest
 from autograde.classroom.handins import HandIn, Key
 from autograde.classroom.source import Json, marks_of, text_of
 from autograde.errors import UserError
+from autograde.files import digest
 from autograde.lms.records import Student
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}

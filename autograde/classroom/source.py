@@ -8,8 +8,8 @@ import json
 from typing import Any
 
 from autograde.classroom.directory import ClassDirectory
-from autograde.classroom.files import digest, write, write_json
 from autograde.errors import UserError
+from autograde.files import digest, write, write_json
 from autograde.lessons import Lesson
 
 Json = dict[str, Any]

@@ -1,5 +1,6 @@
 """Each student's total for each lesson: the judge's scores, then manual marks, then the policy."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -22,6 +23,8 @@ from autograde.policy import Policy
 OUT_OF_RANGE = "Marks out of range"
 STALE = "Answers changed since they were marked"
 FAILED = "The grader failed"
+HELD_BACK = (OUT_OF_RANGE, STALE, FAILED)  # these keep a total from being final
+NO_PACKAGE = "Zeros for a package that the grader lacks"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Standing:
     auto_score: float | None = None
     manual_score: float | None = None
     problems: tuple[tuple[str, str], ...] = ()  # a heading in the report, and the detail
+    doubts: tuple[tuple[str, str], ...] = ()  # the same, for what leaves the total final
 
     @property
     def grader_failed(self) -> bool:
@@ -63,16 +67,17 @@ def _standing(
     record = read_record(course.db, work)
     # The roster's names and ids are what extensions and the LMS's own files go by.
     receipt = replace(handin.receipt, student=course.students[view.student])
+    time = receipt.submitted_at
+    time = policy.local_time(time) if time and time.tzinfo else time
     view = replace(
         view,
         filename=receipt.filename,
-        submitted=f"{receipt.submitted_at:%Y-%m-%d %H:%M %Z}".strip()
-        if receipt.submitted_at
-        else "",
+        submitted=f"{time:%Y-%m-%d %H:%M %Z}".strip() if time else "",
         link=feedback_link(view.student, view.lesson),
     )
     if record.unreadable:
-        notes = (f"Unreadable: {record.unreadable}.", *handin.notes)
+        cause = re.sub(r"^it ", lambda _: f"{receipt.filename} ", record.unreadable)
+        notes = (f"Unreadable: {cause}.", *handin.notes)
         return Standing(replace(view, status="unreadable", notes=notes), receipt)
     if record.failure:
         detail = f"Not graded, through no fault of the student's: {record.failure}"
@@ -96,7 +101,19 @@ def _standing(
         questions=tuple(_question(*each) for each in shown if each[0].kind == "question"),
         notes=tuple(filter(None, notes)),
     )
-    return Standing(view, receipt, automatic, total - automatic, tuple(problems))
+    doubts = tuple(_missing_packages(parts, record, marks))
+    return Standing(view, receipt, automatic, total - automatic, tuple(problems), doubts)
+
+
+def _missing_packages(
+    parts: list[Part], record: Record, marks: Mapping[str, Mark]
+) -> Iterator[tuple[str, str]]:
+    """Such an answer may have passed at home, so it is listed until a marker gives it a score."""
+    for part in parts:
+        if part.points and not record.findings[part.cell].score and marks[part.cell].score is None:
+            for repair in record.repairs:
+                if repair.startswith(f"{part.name} imports "):
+                    yield NO_PACKAGE, f"{repair} It scores 0 unless you mark it in formgrader."
 
 
 def _scores(

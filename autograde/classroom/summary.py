@@ -30,13 +30,14 @@ def describe(summary: Summary, root: Path) -> Iterator[str]:
         yield f"  {lesson}: {', '.join(found)}"
     unreadable = [view for view in views if view.status == "unreadable"]
     attention = [f"{view.student}, {view.lesson}: {view.notes[0]}" for view in unreadable]
-    attention += [f"{item.subject}: {item.detail}" for item in summary.attention]
+    attention += map(str, summary.attention)
     yield from _listed("To look at", attention, MAX_LISTED)
     unused = sorted(summary.unused, key=lambda file: file.routine)
     yield from _listed("Files not used", [f"{f.path}: {f.reason}" for f in unused], MAX_LISTED)
     yield f"See {root / 'report.html'}, and grades.csv, scores.csv and feedback/ beside it."
-    if any(view.status == "needs_marking" for view in views):
-        yield f"Next: autograde mark --class-dir {shlex.quote(str(root))}"
+    to_mark = any(view.status == "needs_marking" for view in views)
+    command = "mark" if to_mark else "export --into FILE.csv --output OUT.csv"
+    yield f"Next: autograde {command} --class-dir {shlex.quote(str(root))}"
 
 
 def describe_export(export: Export, output: Path) -> Iterator[str]:
@@ -44,8 +45,9 @@ def describe_export(export: Export, output: Path) -> Iterator[str]:
     yield from (f"  {column}" for column in export.columns)
     for heading, lines in [
         ("Held back", export.held_back),
-        ("Graded here, but not in the file", export.not_in_file),
         ("In the file, with no work here", export.without_work),
+        ("Graded here, but not in the file", export.not_in_file),
+        ("To look at before you upload", export.warnings),
     ]:
         yield from _listed(heading, lines, len(lines))
 

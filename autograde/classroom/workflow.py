@@ -10,14 +10,13 @@ from autograde.classroom.course import open_course, store_roster, stored_roster
 from autograde.classroom.directory import OWN_FILES, ClassDirectory, open_class
 from autograde.classroom.handins import HandIn, Key, key_of, read_handins, receive
 from autograde.classroom.outputs import store_unused, write_outputs
-from autograde.classroom.standings import Standing
+from autograde.classroom.standings import HELD_BACK, Standing
 from autograde.errors import UserError
 from autograde.judge import Judge
-from autograde.lessons import load_lesson
+from autograde.lessons import resolve_lesson
 from autograde.lms.export import Export, Grade, fill_gradebook
 from autograde.lms.feedback_zip import zip_feedback
 from autograde.lms.intake import Unused, take_in
-from autograde.lms.names import resolve_lesson
 from autograde.lms.roster import read_roster
 from autograde.pages import Attention
 from autograde.policy import POLICY_FILE, load_policy
@@ -105,15 +104,18 @@ def export(
     with open_class(root) as directory:
         if files and files[1].resolve() in {(root / name).resolve() for name in OWN_FILES}:
             raise UserError(f"{files[1]} is one of the class's own files: choose another name.")
+        summary = _update(directory, judging)
         pages = [
             (_grade(row), root / row.view.link)
-            for row in _update(directory, judging).rows
+            for row in summary.rows
             if row.receipt and lesson in (None, row.view.lesson)
         ]
-        grades = [grade for grade, _ in pages]
-        names = {grade.receipt.lesson for grade in grades}
-        titles = {name: load_lesson(name).title for name in sorted(names)}
-        filled = files and fill_gradebook(*files, grades, titles, lesson=lesson, column=column)
+        if not pages:
+            raise UserError(f"Nothing has been graded{f' for {lesson}' if lesson else ''} yet.")
+        filled = files and fill_gradebook(*files, [grade for grade, _ in pages], column)
+        if filled:
+            doubts = (str(item) for item in summary.attention if item.kind not in HELD_BACK)
+            filled = replace(filled, warnings=(*filled.warnings, *doubts))
         return filled, zip_feedback(feedback, pages) if feedback else 0
 
 

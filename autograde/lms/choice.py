@@ -1,14 +1,36 @@
 """Choose, among one student's files, the one to grade for each lesson."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
 from autograde.lessons import lesson_names
 from autograde.lms.contents import LITTER, Item
 
 # What browsers and Canvas add to a second file of one name.
 _COPY_NUMBER = re.compile(r"(?:\((\d{1,3})\)|-(\d{1,3}))\.ipynb$")
+
+
+def common_lessons(hand_ins: Iterable[Sequence[Item]]) -> list[str]:
+    """In the course's order, the lessons that most of those who did any work have worked on."""
+    worked = [
+        {item.lesson for item in items if item.lesson and not item.problem and not item.untouched}
+        for items in hand_ins
+    ]
+    counts = Counter(lesson for lessons in worked for lesson in lessons)
+    workers = sum(map(bool, worked))
+    return sorted(lesson for lesson, count in counts.items() if 2 * count > workers)
+
+
+def without_spares(items: Sequence[Item], common: Sequence[str]) -> list[Item]:
+    """Whoever hands in the course's whole folder has not handed in its blank lessons."""
+    if not any(item.lesson in common for item in items):
+        return list(items)
+    return [
+        item
+        for item in items
+        if not item.untouched or item.lesson in (*common, *item.claim.file.parts[:-1])
+    ]
 
 
 def choose(items: Sequence[Item], likely: Sequence[str]) -> dict[str, Item]:

@@ -1,6 +1,8 @@
 """Decide which lesson goes into which column of a gradebook."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 
 from autograde.errors import UserError
 from autograde.lessons import lesson_names, load_lesson
@@ -10,10 +12,7 @@ from autograde.lms.records import Receipt
 
 
 def choose_columns(
-    book: Gradebook,
-    receipts: Sequence[Receipt],
-    titles: Mapping[str, str],
-    column: str | None,
+    book: Gradebook, receipts: Sequence[Receipt], column: str | None
 ) -> dict[str, int]:
     """A column for each graded lesson that has one. Doubt is an error that names the way out."""
     lessons = sorted({receipt.lesson for receipt in receipts})
@@ -21,7 +20,7 @@ def choose_columns(
         return {_worksheet_lesson(book, receipts, lessons): book.columns[0]}
     header = book.table.header
     # A column that names an ungraded lesson must not be taken for a graded one's.
-    titles = {name: load_lesson(name).title for name in lesson_names()} | dict(titles)
+    titles = {name: load_lesson(name).title for name in lesson_names()}
     fits = {index: _best_lesson(header[index], titles) for index in book.columns}
     if column:
         index = _named_column(book, column)
@@ -53,15 +52,17 @@ def choose_columns(
 def _best_lesson(heading: str, titles: Mapping[str, str]) -> tuple[str, bool]:
     """The lesson that a column's heading names, and whether it says nothing else.
 
-    The longest match wins, so "Faster k-means" is not taken for "k-means".
+    Only whole words match, so "Group case study" holds no "pca". The longest match wins, so
+    "Faster k-means" is not taken for "k-means".
     """
-    text = letters(_title_and_id(heading)[0])
+    words = re.findall(r"[a-z]+|[^\W_]", _title_and_id(heading)[0])
+    phrases = {"".join(words[i:j]) for i, j in combinations(range(len(words) + 1), 2)}
     matches = [
-        (len(key), lesson, key == text)
+        (len(key), lesson, key == "".join(words))
         for lesson, title in titles.items()
         for full in (letters(lesson), letters(title))
         for key in (full, full.lstrip("0123456789"))
-        if key and key in text
+        if key in phrases
     ]
     return max(matches, default=(0, "", False))[1:]
 

@@ -9,6 +9,7 @@ from autograde.lms.archive import MAX_FILE_BYTES, MB, File, Refused, is_zip, unz
 from autograde.lms.claims import Claim, is_work
 from autograde.lms.layouts import lms_layout
 from autograde.submission import Cell, Notebook, Unreadable, read_notebook, recognise
+from autograde.submission.recognition import is_untouched
 
 MAX_ZIP_NESTING = 2  # a student's zip, and a zip inside that
 MAX_UNZIPPED_BYTES = 200 * MB  # of what has to be read in one student's zip, nested ones included
@@ -32,6 +33,7 @@ class Item:
     problem: str = ""  # why it cannot be graded
     broken: bool = False  # it was meant as a notebook, but is none
     blanks: int = 0  # exercises left as they were handed out
+    untouched: bool = False  # the whole notebook is as it was handed out
 
 
 def is_litter(file: File) -> bool:
@@ -71,15 +73,16 @@ def inspect(claim: Claim) -> list[Item]:
 
 def _notebook(item: Item, data: bytes) -> Item:
     try:
-        lesson = recognise(read_notebook(data))
+        notebook = read_notebook(data)
     except Unreadable as cause:
         # What is left of a cut-off notebook usually still names its lesson's functions.
         remains = Notebook((Cell("code", data[: 4 * MB].decode(errors="replace")),))
         broken = is_work(item.filename)
         return replace(item, lesson=recognise(remains), problem=str(cause), broken=broken)
-    problem = "" if lesson else "it is not a notebook of this course"
+    if not (lesson := recognise(notebook)):
+        return replace(item, problem="it is not a notebook of this course")
     blanks = data.count(b"raise NotImplementedError")
-    return replace(item, lesson=lesson, problem=problem, blanks=blanks)
+    return replace(item, lesson=lesson, blanks=blanks, untouched=is_untouched(notebook, lesson))
 
 
 def _student_zip(file: File, nesting: int) -> list[File]:

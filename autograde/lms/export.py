@@ -1,17 +1,18 @@
 """Fill in the instructor's own Canvas gradebook or Moodle worksheet."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograde.errors import UserError
+from autograde.files import write
 from autograde.lms.columns import choose_columns
 from autograde.lms.gradebooks import Gradebook, as_gradebook
 from autograde.lms.matching import pair
-from autograde.lms.names import resolve_lesson, words
+from autograde.lms.names import words
 from autograde.lms.records import Receipt, Student
-from autograde.lms.saving import save
 from autograde.lms.table import Row, read_table
 from autograde.pages.spreadsheet import number
 
@@ -34,8 +35,8 @@ class Grade:
         """Why this grade is not final; empty if it is."""
         if self.problem or self.status != "graded":
             return self.problem or _NOT_FINAL.get(self.status, self.status)
-        if self.score is None or not 0 <= self.score <= self.max_score + 1e-9 or not self.max_score:
-            return f"{self.score} of {number(self.max_score)} is out of range; if meant, type it in"
+        if self.score is None or not 0 <= self.score < math.inf or not self.max_score:
+            return f"{self.score} of {number(self.max_score)} cannot be scaled to the column"
         return ""
 
 
@@ -48,33 +49,21 @@ class Export:
     held_back: tuple[str, ...]  # not final, or excused
     not_in_file: tuple[str, ...]  # graded here, with no row there
     without_work: tuple[str, ...]  # a row there, with no work here
+    warnings: tuple[str, ...]  # exported, but worth a look before the upload
 
 
 def fill_gradebook(
-    source: Path,
-    output: Path,
-    grades: Iterable[Grade],
-    titles: Mapping[str, str],
-    *,
-    lesson: str | None = None,
-    column: str | None = None,
+    source: Path, output: Path, grades: Sequence[Grade], column: str | None = None
 ) -> Export:
-    """Copy `source` to `output` with the final grades in. `titles` maps lesson names to titles.
-
-    `lesson` and `column` are the CLI's --lesson and --column, which error messages name.
-    """
+    """Copy `source` to `output` with the final grades in. `column` is the CLI's --column."""
     book = _read_gradebook(source)
     if output.exists() and output.samefile(source):
         raise UserError(f"The output would overwrite {source}: choose another name.")
-    lesson = lesson and resolve_lesson(lesson)
-    grades = [grade for grade in grades if lesson in (None, grade.receipt.lesson)]
-    if not grades:
-        raise UserError(f"Nothing has been graded{f' for {lesson}' if lesson else ''} yet.")
-    columns = choose_columns(book, [grade.receipt for grade in grades], titles, column)
+    columns = choose_columns(book, [grade.receipt for grade in grades], column)
 
     mark = book.decimal_mark()
     changes: dict[Row, dict[int, str]] = defaultdict(dict)
-    placed, held_back, not_in_file, without_work = [], [], [], []
+    placed, held_back, not_in_file, without_work, warnings = [], [], [], [], []
     for name in sorted({grade.receipt.lesson for grade in grades}):
         if name not in columns:
             placed.append(f"{name}: no column in this file")
@@ -95,16 +84,20 @@ def fill_gradebook(
                 stays = f"; the cell keeps its {cell}" if cell else ""
                 held_back.append(f"{student}, {name}: {why}{stays}")
             else:
-                scaled = (grade.score or 0) / grade.max_score * book.maximum(row, index)
+                most = book.maximum(row, index)
+                scaled = (grade.score or 0) / grade.max_score * most
                 changes[row][index] = number(scaled, 2).replace(".", mark)
+                if scaled > most + 1e-9:
+                    above = f"{number(scaled, 2)} of {number(most)}"
+                    warnings.append(f"{student}, {name}: extra credit makes it {above}.")
     if len(not_in_file) == sum(grade.receipt.lesson in columns for grade in grades):
         raise UserError(
             f"{source} has a row for none of the graded students, such as {not_in_file[0]}. "
             "Is it from this course and assignment?"
         )
-    save(output, book.table.with_cells(changes))
+    write(output, book.table.with_cells(changes))
     filled = sum(map(len, changes.values()))
-    return Export(filled, tuple(placed), tuple(held_back), tuple(not_in_file), tuple(without_work))
+    return Export(filled, *map(tuple, (placed, held_back, not_in_file, without_work, warnings)))
 
 
 def _read_gradebook(path: Path) -> Gradebook:

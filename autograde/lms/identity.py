@@ -15,7 +15,7 @@ def identify(
     known: Sequence[Receipt],
     roster: Sequence[Student],
 ) -> dict[Owner, Student]:
-    """The student behind each owner of a download, given the lessons that each handed in."""
+    """The student behind each owner of a download, given the lessons that each answered for."""
     students = {receipt.student.id: receipt.student for receipt in known}
     taken = set(map(folded, students))
     by_key = {
@@ -75,7 +75,7 @@ def _shared_names(
     numbers = defaultdict(set)
     for receipt in known:
         if receipt.platform == "moodle":
-            numbers[receipt.student.name, receipt.lesson].add(receipt.account)
+            numbers[receipt.student.name, receipt.asked_for or receipt.lesson].add(receipt.account)
     for owner, lessons in lessons_of.items():
         for lesson in lessons:
             numbers[owner.name, lesson].add(owner.account)

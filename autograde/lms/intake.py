@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.errors import UserError
+from autograde.lessons import resolve_lesson
 from autograde.lms.archive import File, Refused, open_download
-from autograde.lms.choice import choose, lesson_of, seconds
+from autograde.lms.choice import choose, common_lessons, lesson_of, seconds, without_spares
 from autograde.lms.claims import Layout, Owner
 from autograde.lms.contents import LITTER, Item, inspect, is_litter
 from autograde.lms.folders import folder_layout
 from autograde.lms.identity import identify
 from autograde.lms.layouts import lms_layout
-from autograde.lms.names import resolve_lesson
 from autograde.lms.records import Platform, Receipt, Student
 
 
@@ -40,7 +40,6 @@ class Unused:
 
 @dataclass(frozen=True)
 class Intake:
-    platform: str
     uploads: tuple[Upload, ...]
     unused: tuple[Unused, ...]
 
@@ -56,7 +55,7 @@ def take_in(
     """Open a zip, a folder or one notebook, and write nothing. `Upload.read` works until exit.
 
     `known` holds the class's earlier receipts, which keep ids stable through a term.
-    `lesson` is where uploads go whose content does not tell their lesson.
+    `lesson` is what the download is for, and where uploads go whose content tells no lesson.
     """
     known, roster = list(known), list(roster)
     lesson = lesson and resolve_lesson(lesson)
@@ -69,12 +68,20 @@ def take_in(
         items = [item for items in items_of.values() for item in items]
         if len(files) == 1 and files[0].name == path.name and path.is_file():
             _require_notebook(path, items + strays)
-        likely = [lesson] if lesson else _likely_lessons(items, known)
-        chosen = {owner: choose(items, likely) for owner, items in items_of.items()}
+        common = [lesson] if lesson else common_lessons(items_of.values())
+        likely = common if lesson else [*reversed(common), *_likely_lessons(items, known)]
+        # An LMS's download is of one assignment. Earlier lessons come along in students' zips.
+        asked_for = common[-1] if common and layout.platform != "folder" else ""
+        chosen = {
+            owner: choose(without_spares(items, common), likely)
+            for owner, items in items_of.items()
+        }
         if not any(chosen.values()):
             example = "".join(f" ({item.path}: {item.problem})" for item in items[:1])
             raise UserError(f"{path} holds no notebook of this course{example}.")
-        lessons_of = {owner: set(found) for owner, found in chosen.items() if found}
+        lessons_of = {
+            owner: {asked_for or name for name in found} for owner, found in chosen.items() if found
+        }
         students = identify(layout.platform, lessons_of, known, roster)
 
         uploads = []
@@ -84,10 +91,10 @@ def take_in(
             others = [item for item in items_of[owner] if item not in found.values()]
             unused += [_passed_over(item, found, student) for item in others]
             for name, item in found.items():
-                uploads.append(_upload(item, name, student, layout.platform, others))
+                uploads.append(_upload(item, name, student, layout.platform, asked_for, others))
         uploads.sort(key=lambda upload: (upload.receipt.student.id, upload.receipt.lesson))
         unused.sort(key=lambda file: file.path)
-        yield Intake(layout.platform, tuple(uploads), tuple(unused))
+        yield Intake(tuple(uploads), tuple(unused))
 
 
 def _inspect_all(
@@ -121,7 +128,12 @@ def _likely_lessons(items: Sequence[Item], known: Sequence[Receipt]) -> list[str
 
 
 def _upload(
-    item: Item, lesson: str, student: Student, platform: Platform, others: Sequence[Item]
+    item: Item,
+    lesson: str,
+    student: Student,
+    platform: Platform,
+    asked_for: str,
+    others: Sequence[Item],
 ) -> Upload:
     claim = item.claim
     receipt = Receipt(
@@ -134,6 +146,7 @@ def _upload(
         claim.submitted_at,
         claim.late,
         claim.attempt,
+        asked_for,
     )
     rivals = sum(other.lesson == lesson and not other.problem for other in others)
     notes = (f"Of {rivals + 1} notebooks for this lesson, {item.filename} was taken.",)
@@ -153,7 +166,8 @@ def _passed_over(item: Item, chosen: dict[str, Item], student: Student) -> Unuse
         harmless = not item.broken and any(not found.problem for found in chosen.values())
         routine = item.problem == LITTER or (harmless and not item.filename.endswith(".ipynb"))
         return Unused(item.path, item.problem, student.id, routine)
-    taken = chosen[item.lesson or ""]
+    if not (taken := chosen.get(item.lesson or "")):
+        return Unused(item.path, "it is another lesson, still as handed out", student.id, True)
     if taken.problem:
         reason = "it is an earlier attempt, and the latest is unreadable: grade it to accept it"
         return Unused(item.path, reason, student.id)

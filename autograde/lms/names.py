@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Container
 from itertools import count
 
-from autograde.lessons import lesson_names, load_lesson
-
 MAX_ID_BYTES = 110  # nbgrader's column holds 128 characters, and a suffix may follow
 _PUNCTUATION = " ._-@+,'()"  # harmless in a path, a glob, a URL and formgrader's scripts
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
@@ -58,14 +56,6 @@ def free_id(name: str, taken: Container[str]) -> str:
     base = safe_id(name)
     numbered = (f"{base}-{n}" if n > 1 else base for n in count(1))
     return next(candidate for candidate in numbered if folded(candidate) not in taken)
-
-
-def resolve_lesson(text: str) -> str:
-    """The lesson meant by "01_kmeans", "01_kmeans.ipynb", "01", "1" or "kmeans"."""
-    for name in lesson_names():
-        if text.zfill(2) in (name, f"{name}.ipynb", *name.split("_", 1)):
-            return name
-    return load_lesson(text).name
 
 
 def _is_letter(character: str) -> bool:

@@ -33,6 +33,7 @@ class Receipt:
     submitted_at: datetime | None = None  # naive if the download names no zone
     late: bool = False  # Canvas's LATE
     attempt: int = 0  # Canvas's attachment id, which grows with each upload
+    asked_for: str = ""  # the lesson that the LMS's assignment was for, if that can be told
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"submitted_at": self.submitted_at and self.submitted_at.isoformat()}

@@ -1,4 +1,4 @@
-"""Write a file that the instructor asked for."""
+"""Write a zip that the instructor asked for."""
 
 import io
 import zipfile
@@ -6,20 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from autograde.errors import UserError
-
-
-def save(path: Path, data: bytes) -> None:
-    """Write all of `data` or none of it: half a gradebook would still upload."""
-    draft = path.parent / f".{path.name}.part"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data)
-        try:
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}.") from None
+from autograde.files import write
 
 
 def save_zip(path: Path, files: Mapping[str, bytes], replaces: Callable[[list[str]], bool]) -> None:
@@ -35,7 +22,7 @@ def save_zip(path: Path, files: Mapping[str, bytes], replaces: Callable[[list[st
             member = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
             member.create_system, member.external_attr = 3, 0o100644 << 16  # Unix, rw-r--r--
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    save(path, data.getvalue())
+    write(path, data.getvalue())
 
 
 def _member_names(path: Path) -> list[str]:

@@ -23,7 +23,8 @@ def feedback_page(view: FeedbackView) -> str:
 
 def report_page(view: ReportView) -> str:
     attention = defaultdict(list)
-    for item in [*view.attention, *filter(None, map(_attention_for, view.rows))]:
+    rows = sorted(view.rows, key=lambda row: row.status, reverse=True)  # unreadable ones first
+    for item in [*view.attention, *filter(None, map(_attention_for, rows))]:
         attention[item.kind].append(item)
     return (
         _templates()
@@ -41,7 +42,7 @@ def _attention_for(row: FeedbackView) -> Attention | None:
     who = row.name or row.student
     if row.status == "unreadable":
         return Attention("Unreadable files", who, f"{row.lesson}: {' '.join(row.notes)}", row.link)
-    if row.status == "needs_marking":
+    if any(question.score is None for question in row.questions):
         return Attention("Written answers to mark", who, row.lesson, row.link)
     if row.status == "missing":
         return Attention("Nothing handed in", who, row.lesson)
@@ -92,7 +93,5 @@ def _prompt(markdown: str) -> Markup:
     def formula(found: re.Match[str]) -> str:
         return "*" + re.sub(r"\\([A-Za-z]+)", symbol, found[1]).strip() + "*"
 
-    # The cell may begin with the end of the previous section.
-    question = re.split(r"(?m)^#+ .*\n|^(?=\*\*Question)", markdown)[-1]
-    text = re.sub(r"\$([^$]+)\$", formula, question)
+    text = re.sub(r"\$([^$]+)\$", formula, markdown)
     return Markup(MarkdownIt("commonmark", {"html": False}).disable("image").render(text))

@@ -75,7 +75,7 @@ def _summary(rows: Sequence[FeedbackView]) -> LessonSummary:
             if exercise.diagnosis:
                 key = exercise.name, exercise.diagnosis
                 sufferers[key].append(row)
-                explanations[key] = exercise.explanation or exercise.message
+                explanations[key] = exercise.message
     commonest = sorted(sufferers, key=lambda key: (-len(sufferers[key]), key))
     return LessonSummary(
         name=rows[0].lesson,

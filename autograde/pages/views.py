@@ -16,7 +16,6 @@ class ExerciseView:
     code: str = ""
     comment: str = ""  # the marker's
     diagnosis: str = ""  # a known mistake's name; the report counts these
-    explanation: str = ""  # that mistake's explanation for the report, if not `message`
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,9 @@ class Attention:
     subject: str  # a student or a file
     detail: str
     link: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.detail}"
 
 
 @dataclass(frozen=True)

@@ -51,10 +51,17 @@ def written_answer(
         for p in range(anchor + 1, following):
             if _is_the_lessons(cells[p], release_ids, openings):
                 break
-            is_prose = cells[p].kind != "code" or _is_all_comment(cells[p].source)
-            if is_prose or (not marked and p == anchor + 1):
+            is_text = cells[p].kind != "code" or _is_all_comment(cells[p].source)
+            if is_text or (not marked and p == anchor + 1):
                 texts.setdefault(p, cells[p].source)
     texts = {p: text.replace(PLACEHOLDER, "").strip() for p, text in sorted(texts.items())}
+    if not any(texts.values()):
+        # A blank answer scores 0 unseen, so any prose that may be the answer goes to a marker.
+        texts = {
+            p: cells[p].source.strip()
+            for p in range(max(texts, default=-1) + 1, len(cells))
+            if _is_prose(cells[p]) and not _is_the_lessons(cells[p], release_ids, openings)
+        }
     found = tuple(p for p, text in texts.items() if text)
     text = "\n\n".join(dict.fromkeys(texts[p] for p in found))
     in_place = len(found) == 1 and found[0] in marked and cells[found[0]].kind == "markdown"
@@ -81,6 +88,12 @@ def _after_prompt(source: str, prompt: str) -> str:
     if not asked <= set(map(essence, lines)) | {""}:
         return source.removeprefix(prompt) if source.startswith(prompt) else ""
     return "\n".join(line for line in lines if essence(line) not in asked)
+
+
+def _is_prose(cell: Cell) -> bool:
+    return cell.kind != "code" and not re.search(
+        rf"(?m)^[ \t]*def \w+\(|{PLACEHOLDER}", cell.source
+    )
 
 
 def _is_all_comment(source: str) -> bool:

@@ -108,6 +108,22 @@ def test_a_mark_out_of_range_is_reported_and_not_counted(room, score, extra):
     assert "Marks out of range" in room.report
 
 
+def test_a_zero_for_a_missing_package_needs_a_person_until_it_is_marked(room):
+    answer = f"import absent_package\ndef {SECOND.name}(X):\n    return absent_package.scale(X)"
+    [item] = room.grade(one=notebook(None, {SECOND.name: answer})).attention
+    assert "absent_package" in item.detail
+    assert item.kind in room.report
+    assert room.standing("one") == ("graded", FIRST.points)
+    room.mark("one", SECOND.points, f"test_{SECOND.name}")
+    assert not room.refresh().attention
+    assert room.standing("one") == ("graded", CODE_POINTS)
+
+
+def test_an_unreadable_upload_is_named(room):
+    room.grade(room.download({"one/a.ipynb": notebook(), "two/essay.docx": b"PK"}))
+    assert "essay.docx is not a notebook" in room.grades["two"]["notes"]
+
+
 def test_the_policy_can_leave_written_questions_out_without_a_regrade(room):
     room.grade(one=notebook())
     (room.root / "policy.toml").write_text("written_questions = false")
@@ -126,7 +142,7 @@ def test_export_uses_the_marks_and_policy_of_the_moment(room, tmp_path):
     room.grade(room.download(dict.fromkeys(names, notebook())))
     for student, mark in [("marked_11", 1), ("late_12", QUESTION.points), ("odd_14", 99)]:
         room.mark(student, mark)
-    (room.root / "policy.toml").write_text("penalty_percent_per_day = 25")
+    (room.root / "policy.toml").write_text("penalty_percent_per_day = 25\nextensions.typo = 2")
     book, out, pages = tmp_path / "book.csv", tmp_path / "out.csv", tmp_path / "pages.zip"
     rows = "".join(f"Test {number},{number},A,\n" for number in range(11, 15))
     book.write_text(f"Student,ID,Section,{LESSON} (7)\nPoints Possible,,,{2 * ALL_POINTS}\n{rows}")
@@ -136,6 +152,7 @@ def test_export_uses_the_marks_and_policy_of_the_moment(room, tmp_path):
     filled = [row[f"{LESSON} (7)"] for row in table(out)[1:]]
     assert [float(cell) for cell in filled[:2]] == [2 * (CODE_POINTS + 1), 1.5 * ALL_POINTS]
     assert filled[2:] == ["", ""]
+    assert export.warnings == ("policy.toml: extensions.typo names nobody.",)
     assert any("99" in line for line in export.held_back)
     assert float(room.grades["late_12"]["late_penalty"]) == ALL_POINTS / 4
     with zipfile.ZipFile(pages) as archive:

@@ -12,7 +12,6 @@ from autograde.lms.export import Grade, fill_gradebook
 from autograde.lms.feedback_zip import feedback_name, zip_feedback
 from tests.lms.samples import GOOD, KMEANS, START, as_zip, receipt, receipts
 
-TITLES = {START: "00 · Getting started", KMEANS: "01 · k-means", "04_faster": "Faster k-means"}
 CANVAS = (
     "Student,ID,SIS User ID,SIS Login ID,Section,Lab: K-Means (71),Faster k-means (72),Score\n"
     ",,,,,Manual Posting,,\n"
@@ -55,7 +54,7 @@ def export(tmp_path):
     def run(text, grades, **options):
         source, output = tmp_path / "in.csv", tmp_path / "out.csv"
         source.write_bytes(filled(text).encode())
-        result = fill_gradebook(source, output, grades, TITLES, **options)
+        result = fill_gradebook(source, output, grades, **options)
         assert source.read_bytes() == filled(text).encode()
         return output.read_bytes().decode(), result
 
@@ -99,7 +98,6 @@ def test_canvas_as_people_save_it(export, source, cell):
     [
         canvas("104", status="needs_marking"),
         canvas("104", None, "unreadable"),
-        canvas("104", 10.5),
         canvas("104", -1),
         canvas("104", float("nan")),
         canvas("104", problem="a mark of 5 on a question of 2"),
@@ -111,6 +109,21 @@ def test_only_final_grades_go_out(export, grade):
     assert result.held_back[0].endswith("the cell keeps its 3.00")
 
 
+def test_extra_credit_may_pass_the_maximum(export):
+    text, result = export(CANVAS, [canvas("101", 11), canvas("103", 10)])
+    assert text == filled(CANVAS, "27.5", "25")
+    assert result.warnings == ("One, Alpha (101), 01_kmeans: extra credit makes it 27.5 of 25.",)
+
+
+def test_a_column_names_a_lesson_in_whole_words(export):
+    grades = [canvas("101", lesson="08_pca")]
+    for title in ("Lab8PCA", "PCA과제"):
+        source = CANVAS.replace("Lab: K-Means", title)
+        assert export(source, grades)[0] == filled(source, "18.75")
+    with pytest.raises(UserError, match="No column"):
+        export(CANVAS.replace("Lab: K-Means", "Group case study"), grades)
+
+
 def test_work_from_a_plain_folder_matches_by_login_or_by_a_name_that_is_unique(export):
     grades = [Grade(receipt(id), "graded", 10, 10) for id in ("Alpha One", "B3", "Beta Two")]
     text, result = export(CANVAS, grades)
@@ -119,7 +132,7 @@ def test_work_from_a_plain_folder_matches_by_login_or_by_a_name_that_is_unique(e
 
 
 def test_every_lesson_finds_its_own_column(export):
-    grades = [canvas("103", lesson=lesson) for lesson in TITLES]
+    grades = [canvas("103", lesson=lesson) for lesson in (START, KMEANS, "04_faster_kmeans")]
     text, result = export(CANVAS, grades)
     assert "b3,S1,18.75,7.5,\n" in text
     assert result.columns[0] == "00_getting_started: no column in this file"
@@ -151,12 +164,19 @@ def test_doubt_is_an_error_and_writes_nothing(export, tmp_path, source, cause):
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
 
 
+def test_an_output_that_cannot_be_written_leaves_nothing(export, tmp_path):
+    (tmp_path / "out.csv").mkdir()
+    with pytest.raises(UserError, match="Cannot write"):
+        export(CANVAS, [canvas("101")])
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.csv"]
+
+
 def test_the_input_is_never_the_output(tmp_path):
     source, link = tmp_path / "in.csv", tmp_path / "link.csv"
     source.write_text(filled(CANVAS))
     link.symlink_to(source)
     with pytest.raises(UserError, match="overwrite"):
-        fill_gradebook(source, link, [canvas("101")], TITLES)
+        fill_gradebook(source, link, [canvas("101")])
 
 
 @pytest.mark.parametrize(
@@ -201,7 +221,7 @@ def test_other_cells_come_back_byte_for_byte(tmp_path_factory, cells, separator,
 
     folder = tmp_path_factory.mktemp("export")
     (folder / "in.csv").write_bytes(table(""))
-    fill_gradebook(folder / "in.csv", folder / "out.csv", [canvas("101")], TITLES)
+    fill_gradebook(folder / "in.csv", folder / "out.csv", [canvas("101")])
     assert (folder / "out.csv").read_bytes() == table("15")
 
 

@@ -21,9 +21,8 @@ RIGHT = ExerciseView("distortion", 2, 2, "passed", code="return 1")
 WRONG = ExerciseView(
     "distortion", 0, 2, "wrong", "this is the `sum`.", "got 8.0", "return 8", "See me", "sum"
 )
-QUESTION = QuestionView(
-    "why", "Earlier.\n## Own words\nIs **$\\lambda$** large?", "It is.", 1.5, 2, "Say why."
-)
+QUESTION = QuestionView("why", "Is **$\\lambda$** large?", "It is.", 1.5, 2, "Say why.")
+UNMARKED = replace(QUESTION, score=None)
 VIEW = FeedbackView(
     "s1", "Alpha One", "02_j", "Distortion", "graded", 1.1, 4, 0.4, (WRONG,), (QUESTION,)
 )
@@ -54,11 +53,10 @@ def test_feedback_shows_everything():
     shown = ["Alpha One", "1.1 / 4", "late penalty of 0.4", "A cell was moved.", "This is the sum."]
     shown += ["got 8.0", "return 8", "See me", "Is λ large?", "It is.", "1.5 / 2", "Say why."]
     assert [part for part in shown if part not in text] == []
-    assert "Earlier" not in text
 
 
 def test_unfinished_work_does_not_look_final():
-    waiting = replace(VIEW, status="needs_marking", questions=(replace(QUESTION, score=None),))
+    waiting = replace(VIEW, status="needs_marking", questions=(UNMARKED,))
     assert "so far" in feedback_page(waiting)
     assert "Not marked yet" in feedback_page(waiting)
     unreadable = FeedbackView("s", "", "l", "T", "unreadable", None, 4, notes=("it is empty",))
@@ -86,7 +84,7 @@ def test_no_text_becomes_markup(status):
 ROWS = (
     replace(VIEW, student="a", score=4, exercises=(RIGHT,)),
     replace(VIEW, student="b", score=1.2, link="feedback/b #2/x.html"),
-    replace(VIEW, student="c", score=0, status="needs_marking"),
+    replace(VIEW, student="c", score=0, status="needs_marking", questions=(UNMARKED,)),
     replace(VIEW, student="d", score=None, status="missing", exercises=()),
 )
 

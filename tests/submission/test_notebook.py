@@ -98,6 +98,11 @@ def test_answers_pasted_from_another_lesson_do_not_mislead():
     assert recognise(read_notebook(draft.saved())) == LESSON
 
 
+def test_of_two_lessons_in_one_notebook_the_later_counts():
+    both = of_cells(new_cell("def run_kmeans(X): pass"), new_cell("def standardize(X): pass"))
+    assert recognise(both) == LESSON
+
+
 def test_answers_alone_are_recognised_and_other_work_is_not():
     assert recognise(of_cells(new_cell("def run_kmeans(X): pass"))) == LESSON
     assert recognise(of_cells(new_cell("def fibonacci(n): pass"))) is None

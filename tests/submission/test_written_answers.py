@@ -27,6 +27,12 @@ def without_its_prompt():
     return draft
 
 
+def without_the_question():
+    draft = Draft()
+    del draft.cells[draft.place(QUESTION) - 1]
+    return draft.delete(QUESTION)
+
+
 PLACES = {
     "after the placeholder": lambda: Draft().write(QUESTION, f"YOUR ANSWER HERE\n{TEXT}"),
     "no metadata": lambda: Draft().write(QUESTION, TEXT).strip_metadata(),
@@ -38,6 +44,8 @@ PLACES = {
     "beside scratch code": lambda: Draft().write(QUESTION, TEXT).below(QUESTION, "x = 1"),
     "twice": lambda: Draft().write(QUESTION, TEXT).below(QUESTION, TEXT, "markdown"),
     "in the prompt": typed_into_the_prompt,
+    "at the very end": lambda: Draft().append(TEXT, "markdown"),
+    "no question left": lambda: without_the_question().above("setup", TEXT, "markdown"),
     "only the cell's id": without_its_prompt,
 }
 
@@ -67,5 +75,6 @@ def test_an_earlier_wording_of_the_lesson_is_no_answer():
 
 
 def test_no_answer():
-    for draft in (Draft(), Draft().strip_metadata(), Draft().delete(QUESTION)):
+    signed = Draft().above("setup", "My name", "markdown").append("def f(): 0", "markdown")
+    for draft in (Draft(), Draft().strip_metadata(), Draft().delete(QUESTION), signed):
         assert found(draft) == ("", (), "")

@@ -1,0 +1,36 @@
+"""Writing files so that a run can be killed at any moment."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from autograde.errors import UserError
+
+
+def digest(data: bytes | str) -> str:
+    return hashlib.sha256(data.encode() if isinstance(data, str) else data).hexdigest()[:32]
+
+
+def write(path: Path, content: bytes | str, mode: int = 0o666) -> None:
+    """Replace the file in one step, unless it holds this already."""
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    # One name will do, and the next run uses up what a killed one left.
+    draft = path.parent / f".{path.name}.part"
+    try:
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+        elif path.stat().st_size == len(data) and path.read_bytes() == data:
+            return
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise UserError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def write_json(path: Path, value: object) -> None:
+    write(path, json.dumps(value, indent=1) + "\n")
