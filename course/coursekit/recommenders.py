@@ -1,7 +1,10 @@
 """What lessons 09 and 10 share: a small table, held-out errors, baselines and a fast solver."""
 
 import difflib
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import cache
 from numbers import Real
 
 import numpy as np
@@ -85,9 +88,21 @@ def _regressions(
     return lsqr(design, stars, damp=np.sqrt(lam), atol=1e-4, btol=1e-4)[0].reshape(count, n)
 
 
+@cache
+def _plain(text: str) -> str:
+    """Lower-case words, each after one space, without accents, punctuation or "the"."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    bare = re.sub(r"['\u2019\u0300-\u036f]", "", letters)
+    return "".join(f" {word}" for word in re.findall(r"\w+", bare) if word != "the")
+
+
 def search(titles: Sequence[str], words: str) -> list[str]:
-    """The titles that contain these words, in upper or lower case."""
-    return [title for title in titles if words.strip().casefold() in title.casefold()]
+    """The titles that contain these words, whatever their case, accents and punctuation.
+
+    A match starts where a word does: "leon" finds Léon, and not Napoleon.
+    """
+    wanted = _plain(words)
+    return [title for title in titles if wanted in _plain(title)]
 
 
 def look_up(titles: Sequence[str], ratings: Mapping[str, object]) -> dict[int, float]:
@@ -95,10 +110,10 @@ def look_up(titles: Sequence[str], ratings: Mapping[str, object]) -> dict[int, f
 
     Part of a title will do if it fits only one film, or is a whole title but for the year.
     """
-    names = {title: title.rpartition(" (")[0].casefold() for title in titles}
+    names = {title: _plain(title.rpartition(" (")[0]) for title in titles}
     rows = {}
     for typed, stars in ratings.items():
-        words = str(typed).strip().casefold()
+        words = _plain(str(typed))
         found = [title for title in titles if names[title] == words] or search(titles, words)
         if not (isinstance(stars, Real) and 0.5 <= float(stars) <= 5):
             print(f"Left out {typed!r}: the stars must be a number from 0.5 to 5.")

@@ -47,11 +47,27 @@ def test_titles_are_found_as_people_type_them(capsys):
 
 
 @pytest.mark.parametrize(
+    ("typed", "row"),
+    [("Leon", 1), ("tide", 2), ("Tide, The", 2), ("sea dogs inc", 4), ("Sea-Dog\u2019s, Inc", 4)],
+)
+def test_accents_punctuation_and_the_article_do_not_matter(typed, row):
+    titles = (
+        "Napoleon (2004)",
+        "Léon: The Pilot (1994)",
+        "The Tide (1999)",
+        "The Tide Returns (2003)",
+        "Sea-Dog's, Inc. (2001)",
+    )
+    assert look_up(titles, {typed: 4}) == {row: 4}
+
+
+@pytest.mark.parametrize(
     ("title", "stars", "reason"),
     [
         ("Quay", 3, "fits 2 films"),
         ("Harbor", 3, "Did you mean one of ['Harbour (1990)'"),
         ("Zzz", 3, "no film here"),
+        ("ong", 3, "no film here"),
         *[("Harbour", stars, "0.5 to 5") for stars in (0, 8, "four", None, np.nan)],
     ],
 )

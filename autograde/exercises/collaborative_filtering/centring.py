@@ -37,7 +37,9 @@ def filled(rng: Generator) -> Args:
 
 
 def with_zeros(rng: Generator) -> Args:
+    """One film's only rating is 0, so it has a real mean of 0."""
     Y, R = uneven(rng)
+    Y[R.sum(axis=1) == 1] = 0
     return with_zero_ratings(Y, R), R
 
 
@@ -66,7 +68,7 @@ NORMALIZE = Exercise(
         Kind(
             "a rating of 0",
             with_zeros,
-            example=(np.array([[5.0, 4, 0], [0, 0, 3]]), GAPS),
+            example=(np.array([[5.0, 0, 0], [0, 0, 0]]), GAPS),
             edge=True,
             count=1,
         ),
@@ -125,6 +127,15 @@ def means_by_user(Y: Matrix, R: Mask) -> Centred:
 
 
 @NORMALIZE.mistake(
+    "you subtract the means as a flat vector, which is lined up with the users. There is one for "
+    "each film, so they must stand as a column."
+)
+def means_along_the_users(Y: Matrix, R: Mask) -> Centred:
+    means = normalize_ratings(Y, R)[1]
+    return Y - means, means
+
+
+@NORMALIZE.mistake(
     "you use one mean for the whole table. Each film that has ratings has a mean of its own."
 )
 def one_mean_for_all(Y: Matrix, R: Mask) -> Centred:
@@ -161,6 +172,12 @@ def sums_unrated_cells(Y: Matrix, R: Mask) -> Centred:
 @NORMALIZE.mistake(RATED_FROM_Y)
 def rated_from_the_numbers(Y: Matrix, R: Mask) -> Centred:
     return centred_on(Y, normalize_ratings(Y, Y != 0)[1])
+
+
+@NORMALIZE.variant
+def zero_mean_taken_for_unrated(Y: Matrix, R: Mask) -> Centred:
+    means = normalize_ratings(Y, R)[1]
+    return centred_on(Y, np.where(means == 0, Y[R].mean(), means))
 
 
 @NORMALIZE.mistake(

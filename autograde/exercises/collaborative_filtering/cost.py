@@ -17,7 +17,7 @@ from reference.notation import Mask, Matrix
 COST = Exercise(
     cofi_cost,
     points=2,
-    kinds=model_kinds(intercept=False),
+    kinds=model_kinds(intercept=False, scalar=True),
     hints=(
         "The errors are those of lesson 09. Only the penalty has changed.",
         "One matrix product gives every prediction, in the shape of Y. Subtract Y, then set the "
@@ -46,6 +46,11 @@ def nothing_halved(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> 
 @COST.mistake("your penalty is twice too large. It is multiplied by λ/2, not by λ.")
 def penalty_not_halved(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
     return cofi_cost(X, Theta, Y, R, 2 * lam)
+
+
+@COST.mistake("λ/2 multiplies only one of your two sums of squares. Is a bracket missing?")
+def penalty_bracket_missing(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
+    return cofi_cost(X, Theta, Y, R, lam) + (2 - lam) * half_squares(Theta)
 
 
 @COST.mistake("you divide by the number of ratings or of films. This cost is a sum, with no 1/m.")
@@ -86,6 +91,13 @@ def penalty_for_each_rating(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: f
     return cofi_cost(X, Theta, Y, R, lam * R.sum())
 
 
+@COST.variant
+def own_penalty_for_each_rating(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
+    films, users = np.nonzero(R)
+    penalty = half_squares(X[films]) + half_squares(Theta[users])
+    return cofi_cost(X, Theta, Y, R, 0) + lam * penalty
+
+
 @COST.mistake(
     "you add the errors up before you square them, so errors of opposite sign cancel. Square each "
     "one first."
@@ -121,6 +133,14 @@ def first_column_spared(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float
 def both_first_columns_spared(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
     spared = half_squares(X[:, 0]) + half_squares(Theta[:, 0])
     return cofi_cost(X, Theta, Y, R, lam) - lam * spared
+
+
+@COST.mistake(
+    "this is the cost of lesson 09. Now X is learnt too, and there is no intercept, so every entry "
+    "of both matrices is penalised."
+)
+def content_based_penalty(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
+    return cofi_cost(X, Theta, Y, R, 0) + lam * half_squares(Theta[:, 1:])
 
 
 @COST.mistake(

@@ -6,6 +6,7 @@ from autograde.exercises.content_based.tables import (
     COUNTS_UNRATED,
     MASKS_PREDICTION,
     RATED_FROM_Y,
+    errors_of,
     model_kinds,
 )
 from autograde.exercises.entry import Exercise, close_parts
@@ -17,7 +18,7 @@ Pair = tuple[Matrix, Matrix]
 GRADIENTS = Exercise(
     cofi_gradients,
     points=2,
-    kinds=model_kinds(intercept=False),
+    kinds=model_kinds(intercept=False, scalar=False),
     expect=close_parts("dX", "dTheta"),
     hints=(
         "Both gradients are made from one table: the errors, with 0 in the unrated cells.",
@@ -115,6 +116,15 @@ def both_first_columns_spared(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam:
 def penalty_inside_a_loop(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Pair:
     dX, dTheta = cofi_gradients(X, Theta, Y, R, 0)
     return dX + lam * R.sum(axis=1)[:, None] * X, dTheta + lam * R.sum(axis=0)[:, None] * Theta
+
+
+@GRADIENTS.mistake(
+    "you multiply each error by the vector that you are differentiating. It takes the other side "
+    "of the dot product: the users' vectors for a film, and the films' for a user."
+)
+def own_vector_for_the_other(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Pair:
+    errors = errors_of(X, Theta, Y, R)
+    return (errors.sum(axis=1)[:, None] + lam) * X, (errors.sum(axis=0)[:, None] + lam) * Theta
 
 
 @GRADIENTS.mistake("you return (dTheta, dX). The films' gradient comes first.")

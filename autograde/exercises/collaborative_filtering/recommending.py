@@ -9,8 +9,8 @@ from coursekit.checking.expectations import Ranking
 from reference import recommend
 from reference.notation import Indices, Mask, Matrix, Vector
 
-SCORES = np.array([[1.0, 5], [4, 2], [5, 1], [2, 4], [3, 3]])
-SEEN = np.array([[0, 1], [1, 0], [0, 0], [0, 0], [1, 0]], dtype=bool)
+SCORES = np.array([[4.0, 2], [1, 5], [5, 1], [2, 4], [3, 3]])
+SEEN = np.array([[1, 0], [0, 1], [0, 0], [0, 0], [1, 0]], dtype=bool)
 
 
 def best_first(result: Indices, predictions: Matrix, R: Mask, user: int, count: int) -> Ranking:
@@ -35,7 +35,8 @@ def one_user(rng: Generator, seen: int) -> Args:
 def ordinary(rng: Generator) -> Args:
     while True:
         args: Args = (*one_user(rng, 4), size(rng, 3, 5))
-        if (np.diff(recommend(*args)) < 0).any():
+        best = recommend(*args)
+        if (np.diff(best) < 0).any() and not np.array_equal(mask_not_reordered(*args), best):
             return args
 
 
@@ -126,6 +127,24 @@ def in_index_order(predictions: Matrix, R: Mask, user: int, count: int) -> Indic
 def cuts_before_filtering(predictions: Matrix, R: Mask, user: int, count: int) -> Indices:
     best = descending(predictions[:, user])[:count]
     return best[~R[best, user]]
+
+
+@RECOMMEND.mistake(
+    "you filter the sorted films with a mask that is still in the table's order, so the wrong "
+    "ones go. Put the mask in the same order, or filter before you sort."
+)
+def mask_not_reordered(predictions: Matrix, R: Mask, user: int, count: int) -> Indices:
+    return descending(predictions[:, user])[~R[:, user]][:count]
+
+
+@RECOMMEND.mistake("you return all the unrated films. Keep only the first `count`.")
+def count_ignored(predictions: Matrix, R: Mask, user: int, count: int) -> Indices:
+    return recommend(predictions, R, user, len(R))
+
+
+@RECOMMEND.mistake("you take row `user` of the tables, which is a film. A user is a column.")
+def user_as_a_row(predictions: Matrix, R: Mask, user: int, count: int) -> Indices:
+    return recommend(predictions.T, R.T, user, count)
 
 
 @RECOMMEND.mistake(

@@ -141,6 +141,39 @@ def one_film_short(X: Matrix, movie: int, count: int) -> Indices:
     return similar_movies(X, movie, count)[:-1]
 
 
+@SIMILAR.mistake("you return all the other films. Keep only the first `count`.")
+def count_ignored(X: Matrix, movie: int, count: int) -> Indices:
+    return similar_movies(X, movie, len(X) - 1)
+
+
+@SIMILAR.mistake(
+    "you skip the nearest film. Once the film itself is out, the list starts at position 0."
+)
+def nearest_skipped(X: Matrix, movie: int, count: int) -> Indices:
+    return similar_movies(X, movie, len(X) - 1)[1 : count + 1]
+
+
+@SIMILAR.mistake(
+    "you remove position `movie` of the sorted list, where some other film now stands. Remove the "
+    "entry whose value is `movie`."
+)
+def position_for_index(X: Matrix, movie: int, count: int) -> Indices:
+    return np.delete(np.argsort(distances_to(X, movie)), movie)[:count]
+
+
+@SIMILAR.mistake(
+    "your distances are still a matrix, with one row or one column, so sorting or slicing runs "
+    "along the wrong axis. Make them a flat vector first."
+)
+def distances_not_flat(X: Matrix, movie: int, count: int) -> Indices:
+    return np.argsort(distances_to(X, movie)[None, :])[:count]
+
+
+@SIMILAR.variant
+def distances_in_a_column(X: Matrix, movie: int, count: int) -> Indices:
+    return least_others(distances_to(X, movie)[:, None], movie, count)
+
+
 @SIMILAR.mistake(
     "you take the film itself to be the only one at distance 0, or the first. Another film may "
     "have the same features, so leave the film out by its index."

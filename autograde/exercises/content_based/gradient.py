@@ -16,7 +16,7 @@ from reference.notation import Mask, Matrix
 GRADIENT = Exercise(
     content_gradient,
     points=2,
-    kinds=model_kinds(intercept=True),
+    kinds=model_kinds(intercept=True, scalar=False),
     hints=(
         "Start from the same table of errors as in the cost, with 0 in the unrated cells. This "
         "time nothing is squared.",
@@ -106,6 +106,33 @@ def two_kept(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix
 @GRADIENT.mistake("you add the penalty's share to column 0 too. The intercepts are not penalised.")
 def intercept_penalised(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
     return errors_of(X, Theta, Y, R).T @ X + lam * Theta
+
+
+@GRADIENT.mistake(
+    "your column 0 is all zeros, so the intercepts would never learn. They are spared only the "
+    "penalty's share, not the errors'."
+)
+def intercept_slope_dropped(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
+    gradient = content_gradient(X, Theta, Y, R, lam)
+    gradient[:, 0] = 0
+    return gradient
+
+
+@GRADIENT.mistake(
+    "the penalty's share is one column narrower than the gradient. Add it to the weights' columns "
+    "alone, and not to the whole result."
+)
+def penalty_misaligned(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
+    return content_gradient(X, Theta, Y, R, 0) + lam * Theta[:, 1:]
+
+
+@GRADIENT.mistake(
+    "you square the errors, as in the cost. Differentiating removes the square, and an error's "
+    "sign says which way to move."
+)
+def errors_squared(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
+    errors = errors_of(X, Theta, Y, R)
+    return content_gradient(X, Theta, Y, R, lam) + (errors**2 - errors).T @ X
 
 
 @GRADIENT.mistake(

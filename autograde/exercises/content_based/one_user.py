@@ -44,7 +44,8 @@ FIT = Exercise(
         Kind(
             "a user who rated some of the films",
             lambda rng: one_user(rng, size(rng, 7, 9), strength(rng)),
-            example=(FILMS, np.array([1.0, 0, 5]), OUTER_TWO, 6.0),
+            example=(np.vstack([FILMS, [1, 3]]), np.array([1.0, 3, 5, 0]), np.arange(4) < 3, 6.0),
+            count=1,
         ),
         Kind("a fit with no penalty", lambda rng: one_user(rng, 9, 0.0), count=1),
         Kind(
@@ -98,6 +99,24 @@ def counts_unrated_films(X: Matrix, y: Vector, rated: Mask, lam: float) -> Vecto
 @FIT.mistake("the penalty is missing: this is plain least squares, whatever lam is.")
 def penalty_missing(X: Matrix, y: Vector, rated: Mask, lam: float) -> Vector:
     return fit_user(X, y, rated, 0)
+
+
+@FIT.mistake("you add D without multiplying it by lam, so the penalty is always 1.")
+def lam_not_used(X: Matrix, y: Vector, rated: Mask, lam: float) -> Vector:
+    return fit_user(X, y, rated, 1)
+
+
+@FIT.mistake(
+    "the shapes in your equations do not fit. However many films there are, D and AᵀA are both "
+    "(n, n), and Aᵀb is (n,). The products are matrix products."
+)
+def shapes_do_not_fit(X: Matrix, y: Vector, rated: Mask, lam: float) -> Vector:
+    return solved(X[rated], y[rated], lam * np.eye(rated.sum()))
+
+
+@FIT.variant
+def identity_sized_by_all_films(X: Matrix, y: Vector, rated: Mask, lam: float) -> Vector:
+    return solved(X[rated], y[rated], lam * np.eye(len(X)))
 
 
 @FIT.mistake("you penalise the intercept too. D is not quite the identity: its first entry is 0.")

@@ -1,6 +1,7 @@
 """Ratings tables for the exercises of lessons 09 and 10, and what their mistakes share."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -54,8 +55,12 @@ def with_zero_ratings(Y: Array, R: Mask) -> Array:
     return Y
 
 
-def model_kinds(intercept: bool) -> tuple[Kind, ...]:
-    """Inputs (X, Theta, Y, R, lam), with column 0 of X all ones if there is an intercept."""
+def model_kinds(intercept: bool, scalar: bool) -> tuple[Kind, ...]:
+    """Inputs (X, Theta, Y, R, lam), with column 0 of X all ones if there is an intercept.
+
+    There are two ordinary draws. A wrong penalty can hit a `scalar` result by luck, so then both
+    have a penalty. It cannot hit a whole matrix, so otherwise the second has none.
+    """
 
     def ordinary(rng: Generator) -> Args:
         movies, users, n = size(rng, 6, 7), 5, size(rng, 3, 4)
@@ -82,9 +87,10 @@ def model_kinds(intercept: bool) -> tuple[Kind, ...]:
         return X, np.array([[1.0, 2], [3, -1]]), np.array(Y, float), np.array(R, bool), lam
 
     gaps = [[1, 0], [1, 1], [0, 1]]
+    usual = Kind("a table with gaps", ordinary, example([[4, 0], [3, 1], [0, 5]], gaps))
+    unpenalised = Kind("a model with no penalty", lambda rng: (*ordinary(rng)[:4], 0.0), count=1)
     return (
-        Kind("a table with gaps", ordinary, example([[4, 0], [3, 1], [0, 5]], gaps)),
-        Kind("a model with no penalty", lambda rng: (*ordinary(rng)[:4], 0.0), count=1),
+        *([usual] if scalar else [replace(usual, count=1), unpenalised]),
         Kind(
             "numbers in the unrated cells",
             altered(lambda rng, Y, R: (with_filled_gaps(rng, Y, R), R)),

@@ -6,10 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.figures.canvas import BLUE, GREY, INK, MARKERS, ORANGE, canvas, colour, label
-from coursekit.figures.ratings import draw_errors, draw_table, fix_margins, scoreboard, table
+from coursekit.figures.canvas import (
+    BLUE,
+    GREY,
+    INK,
+    MARKERS,
+    ORANGE,
+    canvas,
+    colour,
+    label,
+    set_margins,
+)
+from coursekit.figures.ratings import draw_errors, draw_table, scoreboard, table
 from coursekit.pictures import Picture
-from coursekit.recommenders import FILMS
+from coursekit.recommenders import FILMS, USERS
 
 __all__ = [
     "learning_curves",
@@ -29,7 +39,7 @@ def product(
 ) -> Picture:
     """The two thin matrices beside and above their product, with one cell's origin marked."""
     ratios = {"width_ratios": (1, 2), "height_ratios": (1, 3)}
-    figure, (corner, above, beside, whole) = canvas(2, 2, size=(7, 4.2), **ratios)
+    figure, (corner, above, beside, whole) = canvas(2, 2, size=(7, 4.4), **ratios)
     corner.set_visible(False)
     film, user = cell
     row, column = np.arange(len(X))[:, None] == film, np.arange(len(Theta)) == user
@@ -46,15 +56,25 @@ def product(
         axes.set(xticks=[], yticks=[], title=title)
         axes.spines[:].set_visible(False)
     beside.set_yticks(range(len(X)), FILMS)
+    above.set_xticks(range(len(Theta)), USERS[: len(Theta)])
+    above.tick_params(length=0, labeltop=True, labelbottom=False)
     return Picture(figure, "A film's row of X and a user's column meet in one cell of the product.")
 
 
 def learnt_features(
-    X: np.ndarray, Y: np.ndarray, R: np.ndarray, predictions: np.ndarray, title: str
+    X: np.ndarray,
+    Y: np.ndarray,
+    R: np.ndarray,
+    predictions: np.ndarray,
+    title: str,
+    diagonal: bool = False,
 ) -> Picture:
     figure, (plane, stars) = canvas(2, size=(9, 3.8))
-    fix_margins(figure, left=0.07, right=0.99, bottom=0.13, top=0.86, wspace=0.62)
-    plane.axline((0, 0), slope=1, color=GREY, linewidth=0.7, linestyle="--")
+    set_margins(figure, left=0.07, right=0.99, bottom=0.13, top=0.86, wspace=0.62)
+    plane.axhline(0, color=GREY, linewidth=0.5)
+    plane.axvline(0, color=GREY, linewidth=0.5)
+    if diagonal:
+        plane.axline((0, 0), slope=1, color=GREY, linewidth=0.7, linestyle="--")
     for i, point in enumerate(X):
         style: dict[str, Any] = {
             "marker": MARKERS[i],
@@ -106,7 +126,7 @@ def top_films(
     titles: Sequence[str], best: np.ndarray, predicted: np.ndarray, means: np.ndarray
 ) -> Picture:
     figure, (axes,) = canvas(size=(9, 3.7))
-    fix_margins(figure, left=0.5, right=0.98, bottom=0.13, top=0.9)
+    set_margins(figure, left=0.5, right=0.98, bottom=0.13, top=0.9)
     rows = np.arange(len(best))
     axes.barh(rows, predicted[best], color=BLUE, alpha=0.45, label="predicted for you")
     axes.plot(means[best], rows, "D", color=INK, markersize=5, label="the film's mean")

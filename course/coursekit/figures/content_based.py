@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from coursekit.data import Ratings
-from coursekit.figures.canvas import BLUE, GREY, INK, ORANGE, RED, canvas, label
-from coursekit.figures.ratings import draw_errors, fix_margins, scoreboard, table
+from coursekit.figures.canvas import BLUE, GREY, INK, ORANGE, RED, canvas, label, set_margins
+from coursekit.figures.ratings import draw_errors, scoreboard, table
 from coursekit.pictures import Picture
 from coursekit.recommenders import FILMS
 
@@ -43,6 +43,7 @@ def film_features(X: np.ndarray, y: np.ndarray, rated: np.ndarray) -> Picture:
 
 def one_taste(predicted: np.ndarray, y: np.ndarray, rated: np.ndarray, cost: float) -> Picture:
     figure, (axes,) = canvas(size=(8, 3.4))
+    set_margins(figure, left=0.2, right=0.81, bottom=0.14, top=0.91)
     rows = np.arange(len(y))
     axes.barh(rows, predicted, color=BLUE, alpha=0.35, label="prediction")
     axes.hlines(rows[rated], predicted[rated], y[rated], color=RED, linewidth=2.5, label="error")
@@ -51,7 +52,7 @@ def one_taste(predicted: np.ndarray, y: np.ndarray, rated: np.ndarray, cost: flo
     axes.invert_yaxis()
     axes.set(xlim=(min(-1, predicted.min() - 0.2), max(7, predicted.max() + 0.2)))
     axes.set(xlabel="stars", title=f"Cost J = {cost:.2f}")
-    figure.legend(loc="outside right center")
+    figure.legend(loc="center right")
     return Picture(figure, "A bar for each film's prediction, joined to Alice's rating if any.")
 
 
@@ -62,7 +63,7 @@ def landscape(cost: Callable[[np.ndarray], float]) -> np.ndarray:
 
 def descent(heights: np.ndarray, path: np.ndarray, costs: Sequence[float]) -> Picture:
     figure, (plane, curve) = canvas(2, size=(8, 3.9))
-    fix_margins(figure, left=0.07, right=0.98, bottom=0.13, top=0.92, wspace=0.3)
+    set_margins(figure, left=0.07, right=0.98, bottom=0.13, top=0.92, wspace=0.3)
     levels = heights.min() + np.array([0.3, 1.2, 3, 6, 11, 19, 32, 50])
     plane.contour(INTERCEPTS, WEIGHTS, heights, levels, colors=GREY, linewidths=0.7)
     plane.plot(*path.T, ".-", color=BLUE, linewidth=1)
@@ -77,7 +78,7 @@ def descent(heights: np.ndarray, path: np.ndarray, costs: Sequence[float]) -> Pi
 
 def real_taste(theta: np.ndarray, names: Sequence[str], errors: Errors, lam: float) -> Picture:
     figure, (bars, curves) = canvas(2, size=(9, 4))
-    fix_margins(figure, left=0.12, right=0.98, bottom=0.13, top=0.92, wspace=0.25)
+    set_margins(figure, left=0.12, right=0.98, bottom=0.13, top=0.92, wspace=0.25)
     bars.barh(names, theta[1:], color=BLUE)
     bars.tick_params(axis="y", labelsize=9, length=0)
     bars.set(xlim=(-2.2, 2.2), ylim=(len(names) - 0.4, -0.6), xlabel="weight (stars)")

@@ -5,17 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from coursekit.figures.canvas import BLUE, GREY, INK, ORANGE, canvas, label
 from coursekit.pictures import Picture
 from coursekit.recommenders import FILMS, USERS
-
-
-def fix_margins(figure: Figure, **margins: float) -> None:
-    """Under a slider, fixed margins keep the panels still and halve the time of a redraw."""
-    figure.set_layout_engine(None)
-    figure.subplots_adjust(**margins)
 
 
 def draw_table(

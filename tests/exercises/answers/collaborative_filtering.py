@@ -80,7 +80,7 @@ def normalize_ratings__small_denominator(Y, R):
 def normalize_ratings__odd(Y, R):
     ratings = np.where(R, Y, np.nan)
     means = np.nan_to_num(np.nanmean(ratings, axis=1, keepdims=True), nan=np.nanmean(ratings))
-    return [np.where(R, Y - means, 99).astype(np.float32), means]
+    return [(ratings - means).astype(np.float32), means]
 
 
 def predict_ratings__loops(X, Theta, means):
