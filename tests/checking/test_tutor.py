@@ -83,6 +83,11 @@ def test_an_unrelated_crash_is_not_taken_for_a_known_mistake(run):
     assert "your code raised IndexError" in checked(run, "return centroids[99]")
 
 
+def test_nor_is_one_that_spares_a_case(run):
+    report = checked(run, "if len(centroids) == 2: [][0]", RIGHT)
+    assert "your code raised IndexError" in report
+
+
 def test_a_notebook_variable_is_named_but_a_constant_is_not(run):
     run("start = np.array([[0.0, 0], [5, 5]]); EPSILON = 1e-9")
     assert "reads `start`" in checked(run, "return squared_distances(X, start).argmin(1)")
@@ -96,6 +101,7 @@ def test_a_notebook_variable_is_named_but_a_constant_is_not(run):
     [
         ("from sklearn.metrics import pairwise_distances_argmin as f", "f(X, centroids)", "scikit"),
         ("import scipy.cluster", "scipy.cluster.vq.vq(X, centroids)[0]", "SciPy's vq"),
+        ("from coursekit.recommenders import baselines", "baselines(X, X)", "recommenders"),
         ("import reference as r", "r.assign_clusters(X, centroids)", "the reference"),
         (
             "def f(*a):\n from scipy.cluster.vq import vq\n return vq(*a)[0]",

@@ -48,21 +48,14 @@ def _fit(
         elif decides and (ok or known_ok or not isinstance(theirs.result, Failure)):
             # A crash rules nothing out: the same idea, written another way, may just be wrong.
             return 0
-    crashed_throughout = all(isinstance(outcome.result, Failure) for outcome in outcomes)
-    if crashed_throughout and _texts(outcomes) != _texts(known.outcomes):
-        return 0
     return agreeing if evidence else 0
 
 
 def _same_fault(case: Case, ours: Outcome, theirs: Outcome) -> bool:
     if isinstance(ours.result, Failure) and isinstance(theirs.result, Failure):
-        return ours.result.kind == theirs.result.kind
+        return (ours.result.kind, ours.result.text) == (theirs.result.kind, theirs.result.text)
     if isinstance(ours.result, Failure) or isinstance(theirs.result, Failure):
         return False
     if case.accepts_result(ours) and case.accepts_result(theirs):
         return ours.changed == theirs.changed
     return case.expected.alike(ours.result, theirs.result)
-
-
-def _texts(outcomes: Sequence[Outcome]) -> list[str]:
-    return [outcome.result.text for outcome in outcomes if isinstance(outcome.result, Failure)]

@@ -105,6 +105,8 @@ def _is_data(name: str, value: Any) -> bool:
 def _borrowed(origins: set[str], names: set[str]) -> tuple[str, ...]:
     paths = [origin.split(".") for origin in origins]
     found = {READY_MADE[path[0]] for path in paths if path[0] in READY_MADE}
+    if ["coursekit", "recommenders"] in (path[:2] for path in paths):
+        found.add("coursekit.recommenders")
     from_scipy = {part for path in paths if path[0] == "scipy" for part in path}
     if from_scipy:
         found |= {f"SciPy's {name}" for name in READY_MADE_IN_SCIPY & (names | from_scipy)}
