@@ -1,5 +1,6 @@
 """The `autograde` command. It only parses and prints; imports wait, so that --help is quick."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,8 +55,10 @@ def one_line_errors() -> Iterator[None]:
 
 def say(lines: Iterable[str], err: bool = False) -> None:
     """A file's name may hold control characters, which a terminal would obey."""
+    encoding = sys.stdout.encoding  # which may lack a name's letters, as in a pipe on Windows
     for line in lines:
-        typer.echo("".join(c if c.isprintable() else " " for c in line), err=err)
+        text = "".join(c if c.isprintable() else " " for c in line)
+        typer.echo(text.encode(encoding, "replace").decode(encoding), err=err)
 
 
 def progress_bar(done: Iterable[T], total: int) -> Iterable[T]:

@@ -75,13 +75,13 @@ def receive(
         if held and _came_with_another_lesson(receipt, held.receipt):
             reason = f"it came with {receipt.asked_for}, and the class holds this lesson already"
             is_spare = new.digest == held.digest and (key[0], receipt.asked_for) in brought
-            overtaken.append(Unused(receipt.path, reason, receipt.student.id, is_spare))
+            overtaken.append(Unused(receipt.path, reason, is_spare))
             continue
         if held and singled_out and held.problem and receipt.is_older_than(held.receipt):
             new = replace(new, instead_of=PurePosixPath(held.receipt.path).name)
         elif held and _is_overtaken(directory, new, held):
             reason = "the class already holds later work of this student"
-            overtaken.append(Unused(receipt.path, reason, receipt.student.id))
+            overtaken.append(Unused(receipt.path, reason))
             continue
         if held and _is_by_hand(receipt) and held.receipt.platform != "folder":
             # A file sent by mail stands in for the upload: as late as that, and returned like it.

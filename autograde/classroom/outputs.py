@@ -92,6 +92,9 @@ def _attention(course: Course, policy: Policy, rows: Iterable[Standing]) -> Iter
         subject = f"{course.students[view.student]}, {view.lesson}"
         for kind, detail in row.problems + row.doubts:
             yield Attention(kind, subject, detail, view.link)
+        if row.receipt and view.lesson in view.student:
+            detail = "Rename the file <student>.ipynb, grade it, and delete this from submitted/."
+            yield Attention("Work with no student's name", subject, detail, view.link)
         asked = row.receipt and row.receipt.asked_for
         if asked and (view.student, asked) not in course.handins:
             yield Attention(OTHER_LESSON, subject, f"It came in place of {asked}.", view.link)

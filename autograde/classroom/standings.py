@@ -51,13 +51,20 @@ def standings(course: Course, policy: Policy) -> Iterator[Standing]:
     for lesson, assignment in course.assignments.items():
         parts = [p for p in assignment.parts if p.kind != "question" or policy.written_questions]
         title, most = assignment.lesson.title, sum(part.points for part in parts)
+        is_expected = course.has_roster and _was_set(course, lesson)
         for student in sorted(course.students):
             name = course.students[student].name
             missing = FeedbackView(student, name, lesson, title, "missing", None, most)
             if handin := course.handins.get((student, lesson)):
                 yield _standing(course, policy, parts, handin, missing)
-            elif course.has_roster:
+            elif is_expected:
                 yield Standing(missing)
+
+
+def _was_set(course: Course, lesson: str) -> bool:
+    """A stray notebook or two in another lesson's download make nobody else `missing`."""
+    asked = [handin.receipt.asked_for for key, handin in course.handins.items() if key[1] == lesson]
+    return not {"", lesson}.isdisjoint(asked) or 2 * len(asked) > len(course.students)
 
 
 def _standing(

@@ -34,7 +34,6 @@ class Unused:
 
     path: str
     reason: str
-    student: str = ""  # an id, if the file is known to be someone's
     routine: bool = False  # receipts, system files and earlier attempts need nobody's attention
 
 
@@ -87,11 +86,12 @@ def take_in(
         uploads = []
         unused = _unclaimed(files, layout) + [Unused(item.path, item.problem) for item in strays]
         for owner, found in chosen.items():
-            student = students.get(owner, Student(""))
             others = [item for item in items_of[owner] if item not in found.values()]
-            unused += [_passed_over(item, found, student) for item in others]
+            unused += [_passed_over(item, found) for item in others]
             for name, item in found.items():
-                uploads.append(_upload(item, name, student, layout.platform, asked_for, others))
+                uploads.append(
+                    _upload(item, name, students[owner], layout.platform, asked_for, others)
+                )
         uploads.sort(key=lambda upload: (upload.receipt.student.id, upload.receipt.lesson))
         unused.sort(key=lambda file: file.path)
         yield Intake(tuple(uploads), tuple(unused))
@@ -160,20 +160,20 @@ def _upload(
     return Upload(receipt, read, item.problem, notes if rivals else ())
 
 
-def _passed_over(item: Item, chosen: dict[str, Item], student: Student) -> Unused:
+def _passed_over(item: Item, chosen: dict[str, Item]) -> Unused:
     if item.problem:
         # Pictures and data beside a graded notebook are normal; a second, broken notebook is not.
         harmless = not item.broken and any(not found.problem for found in chosen.values())
         routine = item.problem == LITTER or (harmless and not item.filename.endswith(".ipynb"))
-        return Unused(item.path, item.problem, student.id, routine)
+        return Unused(item.path, item.problem, routine)
     if not (taken := chosen.get(item.lesson or "")):
-        return Unused(item.path, "it is another lesson, still as handed out", student.id, True)
+        return Unused(item.path, "it is another lesson, still as handed out", routine=True)
     if taken.problem:
         reason = "it is an earlier attempt, and the latest is unreadable: grade it to accept it"
-        return Unused(item.path, reason, student.id)
+        return Unused(item.path, reason)
     if seconds(item) < seconds(taken):
-        return Unused(item.path, f"it is an earlier attempt than {taken.path}", student.id, True)
-    return Unused(item.path, f"{taken.path} was taken for the same lesson", student.id)
+        return Unused(item.path, f"it is an earlier attempt than {taken.path}", routine=True)
+    return Unused(item.path, f"{taken.path} was taken for the same lesson")
 
 
 def _unclaimed(files: Sequence[File], layout: Layout) -> list[Unused]:

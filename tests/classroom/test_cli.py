@@ -1,5 +1,6 @@
 """The command line: its errors, the demo, and being killed."""
 
+import io
 import subprocess
 import sys
 import time
@@ -10,7 +11,7 @@ from typer.testing import CliRunner
 
 import autograde.judge
 from autograde.classroom import workflow
-from autograde.cli import app
+from autograde.cli import app, say
 from autograde.errors import UserError
 from tests.classroom.classes import (
     LESSON,
@@ -136,3 +137,10 @@ def test_after_a_kill_the_same_command_gives_the_same_files(room, tmp_path, sand
             process.kill()
     assert "Graded 24 now" not in run("autograde", *arguments)
     assert contents(killed.root, OUTPUTS) == contents(room.root, OUTPUTS)
+
+
+def test_a_name_that_the_terminal_cannot_show_is_no_crash(monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), "cp1252")
+    monkeypatch.setattr("sys.stdout", terminal)
+    say(["Zoë 학생\x1b"])
+    assert terminal.buffer.getvalue().decode("cp1252").splitlines() == ["Zoë ?? "]

@@ -119,6 +119,11 @@ def test_a_zero_for_a_missing_package_needs_a_person_until_it_is_marked(room):
     assert room.standing("one") == ("graded", CODE_POINTS)
 
 
+def test_a_file_named_after_its_lesson_needs_a_person(room):
+    [item] = room.grade(**{LESSON: notebook(), "one": notebook()}).attention
+    assert (item.subject, "Rename" in item.detail) == (f"{LESSON}, {LESSON}", True)
+
+
 def test_an_unreadable_upload_is_named(room):
     room.grade(room.download({"one/a.ipynb": notebook(), "two/essay.docx": b"PK"}))
     assert "essay.docx is not a notebook" in room.grades["two"]["notes"]

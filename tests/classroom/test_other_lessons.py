@@ -61,9 +61,11 @@ def test_last_weeks_notebook_by_mistake_replaces_nothing_and_needs_a_person(room
 
 
 def test_work_ahead_of_the_class_is_graded_and_pointed_out(room):
-    [item] = room.grade(week(room, "canvas", 1, RIGHT, RIGHT, whole_folder(RIGHT))).attention
+    roster = room.download({"list.csv": b"id\n100\n101\n102\n"}) / "list.csv"
+    download = week(room, "canvas", 1, RIGHT, RIGHT, whole_folder(RIGHT))
+    [item] = room.grade(download, roster).attention
     assert NEXT in item.subject
-    assert scores(room, NEXT) == [LATER_POINTS]
+    assert scores(room, NEXT) == [LATER_POINTS]  # and no `missing` rows
 
 
 def test_an_assignment_of_two_lessons_takes_new_attempts_at_both(room):

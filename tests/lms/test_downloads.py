@@ -60,7 +60,10 @@ def test_canvas(download):
     assert uploads["alphaone_1002"].receipt.filename == "10_20_final.ipynb"
     assert data["alphaone_1001"] == data["학생가_1005"] == GOOD
     assert "not a notebook" in uploads["betatwo_1006"].problem
-    assert [file.student for file in unused.values()] == ["alphaone_1001", ""]
+    assert [path.rpartition("/")[2] for path in unused] == [
+        "alphaone_1001_50001_01_kmeans.ipynb",
+        "stray.ipynb",
+    ]
 
 
 def test_anonymous_canvas(download):
