@@ -45,8 +45,9 @@ def minibatch_step(batch: Matrix, centroids: Matrix, counts: Vector) -> tuple[Ma
     new centroids[j] = (counts[j] · centroids[j] + s) / (counts[j] + b)
 
     batch is (m, n), centroids is (k, n), and counts is (k,). Returns (centroids, counts).
-    A centroid that gets no example stays where it is, even if its count is 0. The centroids may
-    hold integers, but a mean is rarely whole. Leave the arguments unchanged.
+    A centroid that gets no example stays where it is, even if its count is 0. An example may be
+    all zeros. The centroids may hold integers, but a mean is rarely whole. Leave the arguments
+    unchanged.
     """
     labels = np.argmin(squared_distances(batch, centroids), axis=1)
     moved = np.array(centroids, dtype=float)

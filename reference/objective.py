@@ -48,8 +48,8 @@ def kmeans_plus_plus(X: Matrix, k: int, rng: np.random.Generator) -> Matrix:
     The first is drawn uniformly. Each later one is X[i] with probability D(i)² / Σₗ D(l)²,
     where D(i) is the distance from X[i] to the nearest centroid already drawn.
 
-    X is (m, n), 1 ≤ k ≤ m, and the result is (k, n), in the order drawn. If every D is 0,
-    because rows repeat, draw uniformly. Draw with rng. Leave X unchanged.
+    X is (m, n), 1 ≤ k ≤ m, and the result is (k, n). If every D is 0, because rows repeat, draw
+    uniformly. Draw with rng. Leave X unchanged.
     """
     rows = [rng.choice(len(X))]
     while len(rows) < k:

@@ -13,6 +13,12 @@ from reference.notation import Labels, Matrix, Vector
 Labelings = dict[int, Labels]
 PAIRS = np.array([[0.0], [1], [10], [11], [20], [21]])
 CUTS = {2: [0, 0, 1, 1, 1, 1], 3: [0, 0, 1, 1, 2, 2], 4: [0, 0, 1, 1, 2, 3]}
+LOPSIDED = [  # places on a line and their labelings; each k wins twice
+    ([11, 16, 23, 25, 26, 27, 32], {2: [0, 0, 0, 0, 0, 0, 1], 3: [0, 0, 0, 0, 1, 1, 2]}),
+    ([1, 13, 20, 21, 34, 36, 39], {2: [0, 1, 1, 1, 1, 1, 1], 3: [0, 1, 1, 1, 1, 2, 2]}),
+    ([9, 23, 26, 31, 32, 33, 38], {2: [0, 0, 0, 0, 0, 1, 1], 3: [0, 1, 1, 1, 1, 2, 2]}),
+    ([2, 3, 10, 12, 15, 24, 26], {2: [0, 1, 1, 1, 1, 1, 1], 3: [0, 0, 0, 0, 1, 1, 2]}),
+]
 
 
 def arrays(labelings: dict[int, list[int]]) -> Labelings:
@@ -30,15 +36,11 @@ def in_pairs(rng: Generator, pairs: int, extra: list[int]) -> Args:
 
 
 def lopsided(rng: Generator) -> Args:
-    """Scoring the lone example's cluster like any other, or taking a median, changes the winner."""
-    while True:
-        X = np.sort(rng.choice(40, (7, 1), replace=False), axis=0).astype(float)
-        cuts = {k: np.sort(rng.choice(np.arange(1, 7), k - 1, replace=False)) for k in (2, 3)}
-        labelings = {k: np.searchsorted(at, np.arange(7), side="right") for k, at in cuts.items()}
-        two, three = (summaries(X, labels) for labels in labelings.values())
-        lead = (two - three) * np.sign(two[0] - three[0])
-        if lead[0] > 0.02 and max(lead[1:]) < -0.02 and min(two[0], three[0]) > 0:
-            return X, labelings
+    """A median, or a mean of the clusters' means, picks the other k."""
+    places, labelings = LOPSIDED[size(rng, 0, len(LOPSIDED) - 1)]
+    order = rng.permutation(len(places))
+    X = np.array(places, float)[order, None] * size(rng, 1, 5) + size(rng, -40, 40)
+    return X, {k: np.array(labels)[order] for k, labels in labelings.items()}
 
 
 def all_negative(rng: Generator) -> Args:

@@ -146,6 +146,21 @@ def returns_the_gap(ks: Vector, distortions: Vector) -> float:
 
 
 @ELBOW.mistake(
+    "your line misses the curve's last point. Its slope is the change in distortion divided by "
+    "the change in k, which is the last k minus the first."
+)
+def wrong_slope(ks: Vector, distortions: Vector) -> int:
+    slope = (distortions[-1] - distortions[0]) / len(ks)
+    return ks[np.argmax(slope * ks - distortions)]
+
+
+@ELBOW.variant
+def slope_over_the_last_k(ks: Vector, distortions: Vector) -> int:
+    slope = (distortions[-1] - distortions[0]) / ks[-1]
+    return ks[np.argmax(slope * ks - distortions)]
+
+
+@ELBOW.mistake(
     "your line falls by the same amount from each entry to the next, but the ks need not be "
     "evenly spaced. Work out its height from the value of k."
 )

@@ -144,6 +144,13 @@ def squared(X: Matrix, labels: Labels) -> Vector:
     return score(own_mean(distances, labels), other_means(distances, labels).min(axis=1))
 
 
+@SILHOUETTE.variant
+def root_after_the_mean(X: Matrix, labels: Labels) -> Vector:
+    distances = squared_distances(X, X)
+    a, b = own_mean(distances, labels), other_means(distances, labels).min(axis=1)
+    return score(np.sqrt(a), np.sqrt(b))
+
+
 @SILHOUETTE.mistake(
     "your b is the distance to another cluster's centroid. It is the mean of the distances to "
     "that cluster's examples, which is usually larger."
@@ -167,6 +174,12 @@ def b_from_all_others(X: Matrix, labels: Labels) -> Vector:
 def b_from_the_mean_of_means(X: Matrix, labels: Labels) -> Vector:
     means = other_means(plain_distances(X), labels)
     return score(a_and_b(X, labels)[0], means.mean(axis=1, where=np.isfinite(means)))
+
+
+@SILHOUETTE.mistake("your b belongs to the farthest other cluster. Keep the least of the means.")
+def b_from_the_farthest(X: Matrix, labels: Labels) -> Vector:
+    means = other_means(plain_distances(X), labels)
+    return score(a_and_b(X, labels)[0], means.max(axis=1, where=np.isfinite(means), initial=0))
 
 
 @SILHOUETTE.mistake(
@@ -199,6 +212,20 @@ def divides_by_b(X: Matrix, labels: Labels) -> Vector:
     return np.nan_to_num((b - a) / b)
 
 
+@SILHOUETTE.mistake("you divide only a by the larger of the two. Put b − a in brackets.")
+def missing_brackets(X: Matrix, labels: Labels) -> Vector:
+    a, b = a_and_b(X, labels)
+    return b - a / np.maximum(a, b)
+
+
+@SILHOUETTE.mistake(
+    "your coefficients are all 0. Do you store them in an array of integers, such as one made "
+    "like `labels`? That drops their fractions."
+)
+def integer_result(X: Matrix, labels: Labels) -> Vector:
+    return score(*a_and_b(X, labels)).astype(int)
+
+
 @SILHOUETTE.mistake("you return the mean score. Return one coefficient for each example.")
 def returns_the_mean(X: Matrix, labels: Labels) -> float:
     return score(*a_and_b(X, labels)).mean()
@@ -214,6 +241,35 @@ def lone_example_not_zero(X: Matrix, labels: Labels) -> Vector:
 @SILHOUETTE.variant
 def lone_example_is_nan(X: Matrix, labels: Labels) -> Vector:
     return np.where(np.bincount(labels)[labels] == 1, np.nan, score(*a_and_b(X, labels)))
+
+
+@SILHOUETTE.mistake(
+    "you average over a cluster that has no examples. Go through only the labels that occur."
+)
+def unused_label(X: Matrix, labels: Labels) -> Vector:
+    return np.where(np.bincount(labels).all(), score(*a_and_b(X, labels)), np.nan)
+
+
+@SILHOUETTE.variant
+def unused_label_scores_zero(X: Matrix, labels: Labels) -> Vector:
+    return np.nan_to_num(unused_label(X, labels))
+
+
+@SILHOUETTE.variant
+def unused_label_if_first(X: Matrix, labels: Labels) -> Vector:
+    """Python's min keeps a NaN only when it comes first."""
+    used = np.bincount(labels) > 0
+    return np.where(used[(labels == 0).astype(int)], score(*a_and_b(X, labels)), np.nan)
+
+
+@SILHOUETTE.mistake(
+    "your a leaves out every distance of 0, and so an example's twin as well as itself. Leave out "
+    "only the example's own row."
+)
+def drops_twins(X: Matrix, labels: Labels) -> Vector:
+    distances = plain_distances(X)
+    a = distances.mean(axis=1, where=(labels[:, None] == labels) & (distances > 0))
+    return score(a, a_and_b(X, labels)[1])
 
 
 @SILHOUETTE.mistake("when a and b are both 0, you divide 0 by 0. That example scores 0.")

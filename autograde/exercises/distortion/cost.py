@@ -88,6 +88,23 @@ def not_squared(X: Matrix, centroids: Matrix, labels: Labels) -> float:
     return np.sqrt(squares(X, centroids, labels)).mean()
 
 
+@COST.mistake("you add up first and square afterwards. Square each difference, and only then add.")
+def squares_too_late(X: Matrix, centroids: Matrix, labels: Labels) -> float:
+    return ((X - centroids[labels]).sum(axis=1) ** 2).mean()
+
+
+@COST.variant
+def squares_the_mean_distance(X: Matrix, centroids: Matrix, labels: Labels) -> float:
+    return not_squared(X, centroids, labels) ** 2
+
+
+@COST.mistake(
+    "you divide the root of the inertia by m. np.linalg.norm takes a square root, and J has none."
+)
+def root_of_the_inertia(X: Matrix, centroids: Matrix, labels: Labels) -> float:
+    return squares(X, centroids, labels).sum() ** 0.5 / len(X)
+
+
 @COST.mistake("you square distances that were already squared.")
 def squared_twice(X: Matrix, centroids: Matrix, labels: Labels) -> float:
     return (squares(X, centroids, labels) ** 2).mean()
@@ -114,6 +131,27 @@ def sum_of_cluster_means(X: Matrix, centroids: Matrix, labels: Labels) -> float:
 )
 def averages_the_features(X: Matrix, centroids: Matrix, labels: Labels) -> float:
     return ((X - centroids[labels]) ** 2).mean()
+
+
+@COST.mistake(
+    "you add over the examples and average over the features. It is the other way round: add "
+    "each example's features, and average over the m examples."
+)
+def axes_swapped(X: Matrix, centroids: Matrix, labels: Labels) -> float:
+    return ((X - centroids[labels]) ** 2).sum(axis=0).mean()
+
+
+@COST.mistake(
+    "you return several numbers, one for each example or for each feature. J is one number: add "
+    "over both axes, and divide by m."
+)
+def several_numbers(X: Matrix, centroids: Matrix, labels: Labels) -> Vector:
+    return squares(X, centroids, labels)
+
+
+@COST.variant
+def one_number_a_feature(X: Matrix, centroids: Matrix, labels: Labels) -> Vector:
+    return np.asarray(((X - centroids[labels]) ** 2).mean(axis=0))
 
 
 @COST.mistake("you divide by the number of clusters. J divides by the number of examples, m.")

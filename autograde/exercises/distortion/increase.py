@@ -24,7 +24,7 @@ INCREASE = Exercise(
         Kind(
             "a history that rises twice",
             lambda rng: falling(rng, {size(rng, 3, 5): 1.1, size(rng, 7, 8): 3}),
-            example=(np.array([9.0, 6, 4, 5, 2, 7, 1]),),
+            example=(np.array([9.0, 6, 4, 5, 2, 12, 1]),),
         ),
         Kind(
             "a history that only falls",
@@ -46,8 +46,8 @@ INCREASE = Exercise(
         ),
         Kind(
             "a rise that is small, but more than rounding",
-            lambda rng: falling(rng, {size(rng, 2, 8): 1 + 2e-6}),
-            example=(np.array([9.0, 5, 5.00001, 3]),),
+            lambda rng: falling(rng, {size(rng, 2, 8): 1 + 5e-9}),
+            example=(np.array([9.0, 5, 5.00000002, 3]),),
             edge=True,
             count=1,
         ),
@@ -122,6 +122,19 @@ def gives_up_early(history: Vector) -> int | None:
     return first_increase(history[:2])
 
 
+@INCREASE.mistake("you compare each value with the first. Compare it with the one just before it.")
+def compares_with_the_start(history: Vector) -> int | None:
+    return next((i for i, value in enumerate(history) if value > history[0] * (1 + 1e-9)), None)
+
+
+@INCREASE.mistake(
+    "every step counts as a rise, so your factor is wrong. It is 1 plus a billionth, in brackets, "
+    "and a billionth is written 1e-9."
+)
+def every_step_rises(history: Vector) -> int | None:
+    return 1 if len(history) > 1 else None
+
+
 @INCREASE.mistake("you never look at the last value of the history.")
 def misses_the_last_step(history: Vector) -> int | None:
     return first_increase(history[:-1])
@@ -166,3 +179,16 @@ def no_tolerance(history: Vector) -> int | None:
 )
 def fixed_tolerance(history: Vector) -> int | None:
     return next((i for i in range(1, len(history)) if history[i] > history[i - 1] + 1e-9), None)
+
+
+@INCREASE.mistake(
+    "you forgive more than one part in a billion. 10⁻⁹ is written 1e-9: 10e-9 is ten times that, "
+    "and np.isclose forgives far more by default."
+)
+def forgives_too_much(history: Vector) -> int | None:
+    return next((i for i in rises(history) if history[i] > history[i - 1] * (1 + 10e-9)), None)
+
+
+@INCREASE.variant
+def default_isclose(history: Vector) -> int | None:
+    return next((i for i in rises(history) if not np.isclose(history[i], history[i - 1])), None)

@@ -4,7 +4,6 @@ Draws are tallied by value, so crowds of equal rows change the chances without a
 """
 
 from collections import defaultdict
-from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
@@ -17,13 +16,14 @@ from coursekit.checking.expectations.draws import Rows, unordered
 from reference import kmeans_plus_plus, squared_distances
 from reference.notation import Indices, Matrix, Vector
 
-LINE = np.array([[0.0], [1], [9]])
-TRIANGLE = np.array([[0.0, 0], [10, 0], [4, 9]])
+# Only one kind of input comes near the origin, so that `placeholders_count` shows on it alone.
+LINE = np.array([[20.0], [21], [29]])
+TRIANGLE = np.array([[20.0, 20], [30, 20], [24, 29]])
 
 
 def crowds(rng: Generator, places: Matrix, sizes: int | list[int], k: int) -> Args:
     """Shuffled copies of the places, moved by whole numbers so that float32 holds them exactly."""
-    moved = places * size(rng, 1, 3) + rng.integers(-9, 10, places.shape[1])
+    moved = (places + places.max()) * size(rng, 1, 3) + rng.integers(20, size=places.shape[1])
     return rng.permutation(np.repeat(moved, sizes, axis=0)), k, RNG
 
 
@@ -34,6 +34,12 @@ def crowds_and_an_outlier(rng: Generator) -> Args:
     """
     places = np.array([[0.0, 0, 0, 0], [1, 1, 1, 1], [0, 0, 0, 12], [300, 0, 0, 0]])
     return crowds(rng, places, [15, 15, 1, 2], k=3)
+
+
+def a_crowd_and_the_origin(rng: Generator) -> Args:
+    """The origin is all but sure to be drawn, unless it seems to have a centroid already."""
+    crowd = size(rng, 2000, 2800) + np.arange(9.0) % 3  # float32 still holds the squares
+    return rng.permutation(np.append(crowd, 0))[:, None], 2, RNG
 
 
 def by_squared_distance(drawn: Matrix, X: Matrix, k: int, rng: object) -> Draws:
@@ -62,7 +68,7 @@ PLUS_PLUS = Exercise(
         Kind(
             "two crowds and an outlier",
             crowds_and_an_outlier,
-            example=(np.repeat([[0.0], [1], [5]], [10, 10, 1], axis=0), 2, RNG),
+            example=(np.repeat([[10.0], [11], [15]], [10, 10, 1], axis=0), 2, RNG),
             count=1,
             repeats=250,
         ),
@@ -88,6 +94,13 @@ PLUS_PLUS = Exercise(
             repeats=12,
         ),
         Kind(
+            "an example at the origin",
+            a_crowd_and_the_origin,
+            example=(np.array([[0.0], [2000], [2001], [2002]]), 2, RNG),
+            count=1,
+            repeats=16,
+        ),
+        Kind(
             "fewer different rows than centroids",
             lambda rng: crowds(rng, TRIANGLE[:2], 3, k=3),
             example=(np.array([[4.0], [4]]), 2, RNG),
@@ -109,15 +122,28 @@ PLUS_PLUS = Exercise(
 )
 
 
+def squares_from(X: Matrix, row: int) -> Vector:
+    gaps = X - X[row]
+    return (gaps * gaps).sum(axis=1)
+
+
 def drawn_by(
-    X: Matrix, k: int, rng: Generator, weigh: Callable[[Matrix], Vector], first: int | None = None
+    X: Matrix,
+    k: int,
+    rng: Generator,
+    power: float = 2,
+    first: int | None = None,
+    nearest: Vector | float = np.inf,
+    remembers: bool = True,
 ) -> Matrix:
-    """`weigh` turns the squared distances to the rows so far into each example's weight."""
+    """k-means++ with weights D ** power. `nearest` is D² before any centroid is drawn."""
     rows = [int(rng.random() * len(X)) if first is None else first]
     while len(rows) < k:
-        totals = weigh(squared_distances(X, X[rows])).cumsum()
+        squares = np.minimum(nearest, squares_from(X, rows[-1]))
+        totals = (squares ** (power / 2)).cumsum()
         rows.append(totals.searchsorted(rng.random() * totals[-1]))
-    return X[rows]
+        nearest = squares if remembers else nearest
+    return X.take(rows, axis=0)
 
 
 @PLUS_PLUS.mistake(
@@ -125,14 +151,14 @@ def drawn_by(
     "weight is D²."
 )
 def weights_not_squared(X: Matrix, k: int, rng: Generator) -> Matrix:
-    return drawn_by(X, k, rng, lambda table: table.min(axis=1) ** 0.5)
+    return drawn_by(X, k, rng, power=1)
 
 
 @PLUS_PLUS.mistake(
     "far examples come up too often, as if the weight were D⁴. squared_distances already gives D²."
 )
 def weights_squared_twice(X: Matrix, k: int, rng: Generator) -> Matrix:
-    return drawn_by(X, k, rng, lambda table: table.min(axis=1) ** 2)
+    return drawn_by(X, k, rng, power=4)
 
 
 @PLUS_PLUS.mistake(
@@ -140,15 +166,16 @@ def weights_squared_twice(X: Matrix, k: int, rng: Generator) -> Matrix:
     "more likely."
 )
 def always_the_farthest(X: Matrix, k: int, rng: Generator) -> Matrix:
-    rows = [int(rng.random() * len(X))]
+    rows, nearest = [int(rng.random() * len(X))], np.full(len(X), np.inf)
     while len(rows) < k:
-        rows.append(squared_distances(X, X[rows]).min(axis=1).argmax())
+        nearest = np.minimum(nearest, squares_from(X, rows[-1]))
+        rows.append(int(nearest.argmax()))
     return X[rows]
 
 
 @PLUS_PLUS.mistake("your first centroid is always the same row. Draw it at random too.")
 def first_centroid_fixed(X: Matrix, k: int, rng: Generator) -> Matrix:
-    return drawn_by(X, k, rng, lambda table: table.min(axis=1), first=0)
+    return drawn_by(X, k, rng, first=0)
 
 
 @PLUS_PLUS.mistake(
@@ -169,7 +196,15 @@ def uniform_without_replacement(X: Matrix, k: int, rng: Generator) -> Matrix:
     "the nearest of all the centroids so far: not to the latest or the first, and not a total."
 )
 def not_the_nearest_centroid(X: Matrix, k: int, rng: Generator) -> Matrix:
-    return drawn_by(X, k, rng, lambda table: table[:, -1])
+    return drawn_by(X, k, rng, remembers=False)
+
+
+@PLUS_PLUS.mistake(
+    "you draw as if a centroid stood at the origin. If you fill in a table of zeros, measure only "
+    "to the rows that you have filled so far."
+)
+def placeholders_count(X: Matrix, k: int, rng: Generator) -> Matrix:
+    return drawn_by(X, k, rng, nearest=(X * X).sum(axis=1))
 
 
 @PLUS_PLUS.mistake("you return row numbers. The centroids are the rows themselves.")
@@ -182,8 +217,7 @@ def returns_row_numbers(X: Matrix, k: int, rng: Generator) -> Indices:
     "that. Draw uniformly then."
 )
 def divides_by_zero(X: Matrix, k: int, rng: Generator) -> Matrix:
-    rows = [int(rng.random() * len(X))]
-    while len(rows) < k:
-        weights = squared_distances(X, X[rows]).min(axis=1)
-        rows.append(rng.choice(len(X), p=weights / weights.sum()))
-    return X[rows]
+    centroids = drawn_by(X, k, rng)
+    if len(set(map(tuple, centroids.tolist()))) < k:  # only weights of 0 repeat a row
+        raise ValueError("Probabilities contain NaN")
+    return centroids

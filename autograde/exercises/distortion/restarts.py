@@ -117,8 +117,8 @@ def always_the_first(X: Matrix, runs: Runs) -> int:
 
 
 @BEST.mistake(
-    "you do not compare each run with the best so far. When a run wins, remember its distortion "
-    "as well as its index, and keep both until another beats it."
+    "you lose track of the best run so far. When a run wins, remember both its distortion and its "
+    "index. Compare later runs with that distortion, and return that index."
 )
 def forgets_the_best(X: Matrix, runs: Runs) -> int:
     return len(runs) - 1

@@ -68,6 +68,11 @@ def upper_shrinks(upper: Vector, lower: Matrix, labels: Labels, shifts: Vector) 
     return upper - shifts[labels], np.maximum(lower - shifts, 0)
 
 
+@BOUNDS.variant
+def both_tighten(upper: Vector, lower: Matrix, labels: Labels, shifts: Vector) -> Bounds:
+    return upper - shifts[labels], lower + shifts
+
+
 @BOUNDS.mistake(
     "you raise the lower bounds. A centroid may have moved straight towards the example, so they "
     "must fall."
@@ -103,6 +108,18 @@ def largest_shift_for_both(upper: Vector, lower: Matrix, labels: Labels, shifts:
 )
 def max_for_maximum(upper: Vector, lower: Matrix, labels: Labels, shifts: Vector) -> Bounds:
     return upper + shifts[labels], np.max(lower - shifts, 0)
+
+
+@BOUNDS.mistake(
+    "you keep the smaller of each lower bound and 0. To stop a bound at 0, keep the larger."
+)
+def minimum_for_maximum(upper: Vector, lower: Matrix, labels: Labels, shifts: Vector) -> Bounds:
+    return upper + shifts[labels], np.minimum(lower - shifts, 0)
+
+
+@BOUNDS.mistake("you return the bounds as they came. Return the new arrays.")
+def returns_the_old_bounds(upper: Vector, lower: Matrix, labels: Labels, shifts: Vector) -> Bounds:
+    return upper, lower
 
 
 @BOUNDS.mistake("a lower bound goes negative. No distance is below 0, so stop it there.")

@@ -30,6 +30,12 @@ def around_the_limit(rng: Generator, k: int, n: int) -> Args:
             return upper[order], labels[order], centroids
 
 
+def close_together(rng: Generator) -> Args:
+    """Below 1, a square is less than its distance, so squaring errs the other way."""
+    upper, labels, centroids = around_the_limit(rng, 3, 2)
+    return upper / 100, labels, centroids / 100
+
+
 def exactly_half_way(rng: Generator) -> Args:
     scale, labels = size(rng, 1, 5), rng.permutation(3)
     return np.array([4.0, 3, 5])[labels] * scale, labels, CORNERS * scale + size(rng, -9, 9)
@@ -52,6 +58,12 @@ CANDIDATES = Exercise(
                 np.array([0, 1]),
                 np.array([[0.0, 0, 0], [0, 0, 6], [0, 0, 20]]),
             ),
+        ),
+        Kind(
+            "centroids less than 1 apart",
+            close_together,
+            example=(np.array([0.2, 0.35]), np.array([0, 0]), CORNERS / 10),
+            count=1,
         ),
         Kind(
             "a bound of exactly half the distance",
@@ -87,6 +99,15 @@ def squared_distances_between(upper: Vector, labels: Labels, centroids: Matrix) 
 
 
 @CANDIDATES.mistake(
+    "you compare every bound with one number. Without an axis, np.linalg.norm gives the length of "
+    "a whole array, and you need a distance for each pair of centroids."
+)
+def one_norm_for_all(upper: Vector, labels: Labels, centroids: Matrix) -> Mask:
+    length = np.linalg.norm(between(centroids)[labels])
+    return (upper[:, None] > length / 2) & others(labels, centroids)
+
+
+@CANDIDATES.mistake(
     "you compare with the whole distance between the centroids. The border between them lies at "
     "half of it."
 )
@@ -108,6 +129,19 @@ def halves_the_square(upper: Vector, labels: Labels, centroids: Matrix) -> Mask:
 )
 def includes_its_own(upper: Vector, labels: Labels, centroids: Matrix) -> Mask:
     return upper[:, None] > between(centroids)[labels] / 2
+
+
+@CANDIDATES.mistake(
+    "you clear the wrong cells. Row i loses just one, in column labels[i]. Indexing with "
+    "[:, labels] clears whole columns, and comparing j with i clears the diagonal."
+)
+def clears_the_wrong_cells(upper: Vector, labels: Labels, centroids: Matrix) -> Mask:
+    return includes_its_own(upper, labels, centroids) & ~np.isin(range(len(centroids)), labels)
+
+
+@CANDIDATES.variant
+def clears_the_diagonal(upper: Vector, labels: Labels, centroids: Matrix) -> Mask:
+    return includes_its_own(upper, labels, centroids) & others(np.arange(len(upper)), centroids)
 
 
 @CANDIDATES.mistake(

@@ -40,6 +40,13 @@ def with_idle_centroids(rng: Generator) -> Args:
     return batch, np.vstack([centroids[0] - 50, centroids, centroids[1] + 90]), np.r_[4, counts, 0]
 
 
+def with_a_lone_origin(rng: Generator) -> Args:
+    """Both the example and its row number are zero, so `.any()` of either takes it for nothing."""
+    batch, centroids, counts = under_way(rng, 2, 2)
+    centroids = np.vstack([rng.integers(1, 9, 2), centroids + 200])
+    return np.vstack([[0, 0], batch + 200]), centroids, np.r_[size(rng, 1, 4), counts]
+
+
 def whole_numbers(rng: Generator) -> Args:
     batch, centroids, counts = under_way(rng, 4, 3)
     return np.round(batch * 2).astype(int), np.round(centroids * 2).astype(int), counts
@@ -70,6 +77,13 @@ MINIBATCH = Exercise(
             "a centroid that gets no example",
             with_idle_centroids,
             example=(np.array([[2.0]]), ENDS, np.array([1, 0])),
+            edge=True,
+            count=1,
+        ),
+        Kind(
+            "an example that is all zeros",
+            with_a_lone_origin,
+            example=(np.array([[0.0]]), np.array([[4.0]]), np.array([1])),
             edge=True,
             count=1,
         ),
@@ -152,6 +166,36 @@ def new_count_as_weight(batch: Matrix, centroids: Matrix, counts: Vector) -> Ste
     return centroids + means * (new / (counts + new))[:, None], counts + new
 
 
+@MINIBATCH.variant
+def counts_raised_too_soon(batch: Matrix, centroids: Matrix, counts: Vector) -> Step:
+    totals = counts + shares(batch, centroids)[1]
+    return minibatch_step(batch, centroids, totals)[0], totals
+
+
+@MINIBATCH.mistake(
+    "you add the old centroid as if it were one example. It stands for counts[j] of them, so "
+    "multiply it by that."
+)
+def old_centroid_not_weighted(batch: Matrix, centroids: Matrix, counts: Vector) -> Step:
+    means, new = shares(batch, centroids)
+    return (centroids + new[:, None] * means) / (counts + new)[:, None], counts + new
+
+
+@MINIBATCH.mistake(
+    "your counts grow by the wrong amount. Each grows by b, the number of the batch's rows that "
+    "are nearest to that centroid."
+)
+def miscounts(batch: Matrix, centroids: Matrix, counts: Vector) -> Step:
+    return minibatch_step(batch, centroids, counts)[0], counts + 1
+
+
+@MINIBATCH.variant
+def counts_the_whole_batch(batch: Matrix, centroids: Matrix, counts: Vector) -> Step:
+    means, new = shares(batch, centroids)
+    totals = counts + len(batch)
+    return (counts[:, None] * centroids + new[:, None] * means) / totals[:, None], totals
+
+
 @MINIBATCH.mistake(
     "your centroids are right, but the counts must be running totals: the old count plus this "
     "batch's."
@@ -179,8 +223,8 @@ def assigns_one_at_a_time(batch: Matrix, centroids: Matrix, counts: Vector) -> S
 
 
 @MINIBATCH.mistake(
-    "a centroid that has never had an example has nothing to average, and yours is lost. It stays "
-    "where it is."
+    "you lose a centroid that gets no example from this batch. It stays where it is, even if it "
+    "has never had one."
 )
 def idle_centroid_lost(batch: Matrix, centroids: Matrix, counts: Vector) -> Step:
     moved, totals = minibatch_step(batch, centroids, counts)
@@ -191,6 +235,28 @@ def idle_centroid_lost(batch: Matrix, centroids: Matrix, counts: Vector) -> Step
 def idle_centroid_at_the_origin(batch: Matrix, centroids: Matrix, counts: Vector) -> Step:
     moved, totals = minibatch_step(batch, centroids, counts)
     return np.where(totals[:, None] > 0, moved, 0), totals
+
+
+@MINIBATCH.variant
+def every_idle_centroid_is_nan(batch: Matrix, centroids: Matrix, counts: Vector) -> Step:
+    moved, totals = minibatch_step(batch, centroids, counts)
+    return np.where((totals > counts)[:, None], moved, np.nan), totals
+
+
+@MINIBATCH.variant
+def every_idle_centroid_at_the_origin(batch: Matrix, centroids: Matrix, counts: Vector) -> Step:
+    moved, totals = every_idle_centroid_is_nan(batch, centroids, counts)
+    return np.nan_to_num(moved), totals
+
+
+@MINIBATCH.mistake(
+    "you skip a centroid that did get an example. `any` asks whether some number is not zero, and "
+    "an example or a row number may be zero. Count the members instead."
+)
+def zeros_taken_for_empty(batch: Matrix, centroids: Matrix, counts: Vector) -> Step:
+    labels = assign_clusters(batch, centroids)
+    seen = np.isin(labels, labels[batch.any(axis=1)])
+    return minibatch_step(batch[seen], centroids, counts)
 
 
 @MINIBATCH.mistake(

@@ -65,19 +65,23 @@ def best_run__odd(X, runs):
 
 def kmeans_plus_plus__loops(X, k, rng):
     points = X.tolist()
-    centroids = [points[rng.integers(len(points))]]
+    centroids, weights = [random.choice(points)], [math.inf] * len(points)
     for _ in range(k - 1):
-        weights = [min([math.dist(x, c) for c in centroids]) ** 2 for x in points]
-        centroids += random.choices(points, weights if sum(weights) else None)
+        for i, x in enumerate(points):
+            square = math.dist(x, centroids[-1]) ** 2
+            if square < weights[i]:
+                weights[i] = square
+        centroids += random.choices(points, weights if any(weights) else None)
     return centroids
 
 
 def kmeans_plus_plus__race(X, k, rng):
     """Of exponential clocks, each rings first with a chance in proportion to its rate."""
-    rows, rates = [], np.ones(len(X))
-    for _ in range(k):
-        rows.append(np.argmax((rates + 1e-30) / rng.exponential(size=len(X))))
-        rates = cdist(X, X[rows], "sqeuclidean").min(axis=1)
+    table, clocks = cdist(X, X, "sqeuclidean") + 1e-30, rng.exponential(size=(k, len(X)))
+    rows, rates = [clocks[0].argmin()], np.inf
+    for clock in clocks[1:]:
+        rates = np.minimum(rates, table[rows[-1]])
+        rows.append((clock / rates).argmin())
     return X[rows]
 
 
