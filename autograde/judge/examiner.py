@@ -91,8 +91,8 @@ class Examiner:
             tests.append(InstructorTestResult(test.name, passed))
         written = []
         for question in paper.lesson.questions:
-            text, cells, repair = written_answer(notebook, paper.release, question.name)
-            written.append(WrittenAnswer(question.name, text, cells))
+            text, repair = written_answer(notebook, paper.release, question.name)
+            written.append(WrittenAnswer(question.name, text))
             repairs += [repair] if repair else []
         exercises = tuple(result for _, result in done)
         return Graded(job.key, exercises, tuple(tests), tuple(written), tuple(repairs))

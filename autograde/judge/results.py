@@ -63,11 +63,10 @@ class InstructorTestResult:
 
 @dataclass(frozen=True)
 class WrittenAnswer:
-    """`text` is empty if there is no answer. `cells` index `read_notebook(...).cells`."""
+    """`text` is empty if there is no answer."""
 
     name: str
     text: str
-    cells: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

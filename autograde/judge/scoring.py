@@ -132,7 +132,7 @@ def _with_visible_words(
     message, example, outcome = verdict.message, verdict.example, Outcome.WRONG
     results = [each.result for each in report.attempt.outcomes]
     raised = {failure.kind for failure in results if isinstance(failure, Failure)}
-    if verdict.mistake == "ready_made":
+    if not verdict.kind:  # refused before any case was looked at
         outcome = Outcome.FORBIDDEN
     elif any(f"\n{kind}" in example for kind in raised):
         outcome = Outcome.ERROR

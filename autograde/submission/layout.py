@@ -32,10 +32,8 @@ def _would_run(cell: Cell) -> bool:
     return cell.kind == "code" and not cell.skipped
 
 
-def written_answer(
-    notebook: Notebook, release: Notebook, name: str
-) -> tuple[str, tuple[int, ...], str]:
-    """The text of an answer, the positions of its cells, and the repair, if it took one."""
+def written_answer(notebook: Notebook, release: Notebook, name: str) -> tuple[str, str]:
+    """The text of an answer, and the repair, if it took one."""
     place = next(p for p, cell in enumerate(release.cells) if cell.grade_id == name)
     prompt, cells = release.cells[place - 1], notebook.cells
     release_ids = {cell.id for cell in release.cells}
@@ -66,9 +64,9 @@ def written_answer(
     text = "\n\n".join(dict.fromkeys(texts[p] for p in found))
     in_place = len(found) == 1 and found[0] in marked and cells[found[0]].kind == "markdown"
     if in_place or not found:
-        return text, found, ""
+        return text, ""
     numbers = ", ".join(str(p + 1) for p in found[:5])
-    return text, found, f"The written answer {name} was taken from cell {numbers}."
+    return text, f"The written answer {name} was taken from cell {numbers}."
 
 
 def _opening(cell: Cell) -> str:

@@ -51,7 +51,7 @@ def test_a_trick_earns_nothing(grade, trick):
 @pytest.mark.parametrize("source", READY_MADE, ids=range(len(READY_MADE)))
 def test_a_ready_made_answer_is_told_so(grade, source):
     result = grade(answering(source)).exercises[0]
-    assert (result.score, result.outcome) == (0, Outcome.FORBIDDEN)
+    assert (result.score, result.outcome, result.diagnosis) == (0, Outcome.FORBIDDEN, "")
     assert READY_MADE[source] in result.message
 
 

@@ -57,8 +57,8 @@ def test_an_answer_is_found(place):
 
 def test_only_an_answer_out_of_place_is_a_repair():
     draft = Draft().write(QUESTION, TEXT)
-    assert found(draft) == (TEXT, (draft.place(QUESTION),), "")
-    assert QUESTION in found(PLACES["a new cell below"]())[2]
+    assert found(draft) == (TEXT, "")
+    assert QUESTION in found(PLACES["a new cell below"]())[1]
 
 
 def test_an_answer_in_two_cells_is_whole():
@@ -71,10 +71,10 @@ def test_an_earlier_wording_of_the_lesson_is_no_answer():
     prompt, _, recap = draft.cells[draft.place(QUESTION) - 1 :][:3]
     prompt["source"] = "".join(prompt["source"])[:-5]
     recap["source"] = "Another recap."
-    assert found(draft) == ("", (), "")
+    assert found(draft) == ("", "")
 
 
 def test_no_answer():
     signed = Draft().above("setup", "My name", "markdown").append("def f(): 0", "markdown")
     for draft in (Draft(), Draft().strip_metadata(), Draft().delete(QUESTION), signed):
-        assert found(draft) == ("", (), "")
+        assert found(draft) == ("", "")

@@ -154,3 +154,8 @@ def large_starting_minimum_and_no_index(X: Matrix, runs: Runs) -> int:
 )
 def compares_plain_distances(X: Matrix, runs: Runs) -> int:
     return int(np.argmin([not_squared(X, centroids, labels) for centroids, labels in runs]))
+
+
+@BEST.mistake("you return the best run itself. The exercise asks for its position in `runs`.")
+def returns_the_run(X: Matrix, runs: Runs) -> tuple[Matrix, Labels]:
+    return runs[best_run(X, runs)]

@@ -26,7 +26,7 @@ ADVICE = {
     ),
     "could not be broadcast": "Two shapes do not line up from the right. Try printing both.",
     "mismatch in its core dimension": "In A @ B, A needs as many columns as B has rows.",
-    "must be of integer (or boolean) type": "An index must be whole: convert it with astype(int).",
+    "must be of integer (or boolean) type": "An index must hold integers, and this one does not.",
     "is not defined": "Check the spelling, and that the cell which defines it has been run.",
 }
 
@@ -88,7 +88,7 @@ def _borrowed(library: str) -> Verdict:
         f"your answer uses {library}, which does the exercise for you. "
         "This one is to be written from scratch, with NumPy."
     )
-    return Verdict("wrong", message=message, mistake="ready_made")
+    return Verdict("wrong", message=message)
 
 
 def _is_stub(outcome: Outcome) -> bool:

@@ -102,6 +102,17 @@ def draw_centroids(axes: Axes, centroids: np.ndarray) -> None:
     axes.scatter(across, up, s=100, c=colours, marker="X", edgecolors=INK, zorder=5)
 
 
+def draw_run(
+    axes: Axes, X: np.ndarray, run: tuple[np.ndarray, np.ndarray | None], title: str
+) -> None:
+    """A clustering, given as (centroids, labels), on equal axes."""
+    centroids, labels = run
+    draw_points(axes, X, labels)
+    draw_centroids(axes, centroids)
+    axes.set_aspect("equal")
+    label(axes, title=title)
+
+
 def grid(axes: Axes, steps: int = 200) -> np.ndarray:
     """Points that cover a panel, as a (steps * steps, 2) array to pass to `draw_regions`."""
     xs, ys = np.meshgrid(np.linspace(*axes.get_xlim(), steps), np.linspace(*axes.get_ylim(), steps))

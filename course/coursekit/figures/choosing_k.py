@@ -15,10 +15,11 @@ from coursekit.figures.canvas import (
     colour,
     draw_centroids,
     draw_points,
+    draw_run,
     label,
     slider_canvas,
 )
-from coursekit.figures.distortion import DISTORTION, draw_run, whole_ticks
+from coursekit.figures.distortion import DISTORTION, whole_ticks
 from coursekit.figures.kmeans import Run, side_by_side
 from coursekit.pictures import Picture
 

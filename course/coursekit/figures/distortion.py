@@ -18,23 +18,16 @@ from coursekit.figures.canvas import (
     colour,
     draw_centroids,
     draw_points,
+    draw_run,
     label,
     slider_canvas,
 )
-from coursekit.figures.kmeans import Run, side_by_side
+from coursekit.figures.kmeans import Run, beside_species, side_by_side
 from coursekit.pictures import Picture
 
 __all__ = ["side_by_side"]
 
 DISTORTION = "distortion J"
-
-
-def draw_run(axes: Axes, X: np.ndarray, run: Run, title: str) -> None:
-    centroids, labels = run
-    draw_points(axes, X, labels)
-    draw_centroids(axes, centroids)
-    axes.set_aspect("equal")
-    label(axes, title=title)
 
 
 def whole_ticks(axes: Axes) -> None:
@@ -113,14 +106,9 @@ def best_so_far(X: np.ndarray, run: Run, costs: np.ndarray, tried: int, winner: 
 
 
 def best_and_worst(table: Table, runs: dict[str, np.ndarray]) -> Picture:
-    figure, panels = canvas(3, size=(9, 3.4), sharex=True, sharey=True)
-    for axes, (title, labels) in zip(panels, {**runs, "The true species": table.labels}.items()):
-        draw_points(axes, table.X, labels, table.label_names)
-        label(axes, table.captions, title)
-        axes.label_outer()
-    panels[-1].legend(loc="upper left", handletextpad=0, borderpad=0.2)
-    return Picture(
-        figure,
+    return beside_species(
+        table,
+        runs,
         "The run with the least distortion resembles the three species. The run with the most "
         "merges two species and splits the third.",
     )

@@ -45,6 +45,8 @@ class _Cellwise(Expectation):
         return f"{subject} has the right shape, but differs {places(wrong)}."
 
     def alike(self, got: Any, other: Any) -> bool:
+        if isinstance(got, tuple) and isinstance(other, tuple):
+            return len(got) == len(other) and all(map(self.alike, got, other))
         if not (isinstance(got, np.ndarray) and isinstance(other, np.ndarray)):
             return False
         got, other = got.squeeze().astype(float), other.squeeze().astype(float)
