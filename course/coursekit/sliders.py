@@ -1,6 +1,7 @@
 """Pictures that are redrawn when a control moves."""
 
 import base64
+import gc
 import html
 import os
 from collections.abc import Callable, Sequence
@@ -99,10 +100,19 @@ def explore(draw: Callable[..., Picture], **controls: Slider | Choice | Player) 
 
     for row in rows.values():
         row[-1].observe(redraw, "value")
+    _shorten_collections()
     panel = ipywidgets.VBox([*map(ipywidgets.HBox, rows.values()), view])
     # Where widgets cannot be shown, the first picture stands in for them.
     data, metadata = bundle(png, first.alt)
     display({**panel._repr_mimebundle_(), **data}, metadata=metadata, raw=True)
+
+
+def _shorten_collections() -> None:
+    """Drawing sets off the garbage collector, whose walk through the imported libraries takes as
+    long as the drawing. Frozen objects are left out of that walk, until the next call."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 def _image(png: bytes, alt: str) -> str:
