@@ -145,7 +145,8 @@ def integer_result(X: Matrix, labels: Labels, centroids: Matrix) -> Matrix:
 
 
 @UPDATE.mistake(
-    "an empty cluster has no mean, and averaging nothing gives NaN. It keeps its old centroid."
+    "an empty cluster has no mean, and averaging nothing gives NaN. "
+    "It should keep its old centroid."
 )
 def empty_cluster_is_nan(X: Matrix, labels: Labels, centroids: Matrix) -> Matrix:
     return np.array([X[labels == j].mean(axis=0) for j in range(len(centroids))])
