@@ -150,6 +150,13 @@ class Directions(_Cellwise):
     def matching_cells(self, got: np.ndarray, other: np.ndarray) -> np.ndarray:
         return self._same_line(got, other)[:, : self.fixed]
 
+    def alike(self, got: Any, other: Any) -> bool:
+        tables = all(isinstance(each, np.ndarray) and each.ndim == 2 for each in (got, other))
+        if tables and got.shape == other.shape and shape_problem(got, self.value, ""):
+            # In a table of the wrong shape, only the first column is sure not to be arbitrary.
+            return bool(self._same_line(got[:, :1] * 1.0, other[:, :1] * 1.0).all())
+        return super().alike(got, other)
+
     @staticmethod
     def _same_line(got: np.ndarray, model: np.ndarray) -> np.ndarray:
         signs = np.where((got * model).sum(axis=0) < 0, -1, 1)
