@@ -30,6 +30,7 @@ class _Trial:
     share: float = 0.0
     kind: str = ""
     reason: Reason | None = None
+    raised: bool = False
 
 
 def score(
@@ -57,6 +58,13 @@ def score(
         runner.retire()
     # Of equals, a mended one shows the fault that is this answer's own.
     best = max(tried, key=lambda trial: (trial.share, bool(trial.mended)))
+    # A right earlier answer may return a form that the next cannot take, such as a column. That
+    # must not cost more than a wrong one would.
+    used = tuple(other for other, _ in earlier if other.name in best.program.exercises)
+    if best.raised and used != best.mended:
+        retried = _try(runner, _Trial(best.program, used), hidden)
+        runner.retire()
+        best = retried if retried.share > best.share else best
     result = replace(result, score=best.share * exercise.points, outcome=Outcome.PASSED)
     if best.share < 1:
         result = _explained(result, runner, best)
@@ -84,7 +92,8 @@ def _try(runner: Runner, trial: _Trial, hidden: Sheet) -> _Trial:
         return trial
     verdict = assess(hidden, report.attempt)
     reason = Reason.CPU if any(map(ran_out_of_time, report.attempt.outcomes)) else None
-    return replace(trial, share=verdict.share, kind=verdict.kind, reason=reason)
+    raised = not reason and any(isinstance(o.result, Failure) for o in report.attempt.outcomes)
+    return replace(trial, share=verdict.share, kind=verdict.kind, reason=reason, raised=raised)
 
 
 def _explained(result: ExerciseResult, runner: Runner, trial: _Trial) -> ExerciseResult:
@@ -152,7 +161,7 @@ def _repairs(result: ExerciseResult, best: _Trial, answer: Answer) -> list[str]:
     if best.mended and best.share:
         names = ", ".join(exercise.name for exercise in best.mended)
         repairs.append(
-            f"{result.name} was graded with a correct {names} in place of the one given."
+            f"{result.name} was graded with the course's {names} in place of the one given."
         )
     if best.program is not answer.readings[0] and best.share:
         repairs.append(f"{result.name} was graded with helpers as they are redefined below it.")

@@ -155,6 +155,11 @@ def test_a_later_answer_points_to_the_earlier_one_at_fault(run):
     assert "calls your update_centroids" in run("check(run_kmeans)")
 
 
+def test_an_error_inside_a_sound_helper_points_to_its_arguments(run):
+    run(RUN + UPDATE + assign(RIGHT + "[:, None]"))
+    assert "what `update_centroids` is given" in run("check(run_kmeans)")
+
+
 def test_hints_come_in_turn(run):
     seen = [run("hint('init_centroids')").count("Hint ") for _ in range(4)]
     assert seen == [1, 2, 3, 3]

@@ -38,7 +38,12 @@ def test_later_answers_earn_their_points(grade):
     result = grade(solved().write(ASSIGN, WRONG_ASSIGN))
     assert shares(result) == [0, 1, 1, 1]
     assert result.exercises[0].diagnosis == "picks_the_farthest"
-    assert f"{RUN} was graded with a correct {ASSIGN}" in result.repairs[0]
+    assert f"{RUN} was graded with the course's {ASSIGN}" in result.repairs[0]
+
+
+def test_a_right_answer_in_an_awkward_form_costs_no_more_than_a_wrong_one(grade):
+    as_a_column = RIGHT_ASSIGN + "[:, None]"
+    assert shares(grade(solved().write(ASSIGN, as_a_column))) == [1, 1, 1, 1]
 
 
 def test_earlier_answers_may_be_blank_or_gone(grade):

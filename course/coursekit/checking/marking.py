@@ -124,6 +124,8 @@ def _describe(sheet: Sheet, case: Case, outcome: Outcome) -> str:
                 return f"it calls `{result.helper}`, which is not written yet."
             return "it reaches `raise NotImplementedError()`. Delete that line."
         advice = [words for phrase, words in ADVICE.items() if phrase in result.text]
+        if result.helper:
+            advice.append(f"Check the order, shapes and types of what `{result.helper}` is given.")
         return " ".join([f"your code raised {result.kind}.", *advice[:1]])
     if problem := case.expected.problem(result):
         if isinstance(result, str) and result == "None":
