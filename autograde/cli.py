@@ -197,9 +197,11 @@ def demo(
     from autograde.demo import GRADEBOOK_FILE, run_demo
     from autograde.judge import confinement_problem
 
-    if problem := confinement_problem():
-        say([f"Skipping the sandbox, as this work is simulated. It does not hold here: {problem}"])
-    conclude(run_demo(class_dir, lesson, students, judging(bool(problem))), class_dir)
+    problem = confinement_problem()
+    summary = run_demo(class_dir, lesson, students, judging(bool(problem)))
+    if problem:
+        say([f"Skipped the sandbox, as this work is simulated. It does not hold here: {problem}"])
+    conclude(summary, class_dir)
     say([f"To try `autograde export --into`, use {class_dir / GRADEBOOK_FILE}."])
 
 

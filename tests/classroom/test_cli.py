@@ -102,7 +102,7 @@ def test_the_demo_from_grading_to_export(desk, monkeypatch):
     monkeypatch.setattr(autograde.judge, "confinement_problem", lambda: "an old kernel")
     first = autograde_cli("demo", "--students", "16")
     assert first.exit_code == 0
-    assert "Skipping the sandbox" in first.stdout and "an old kernel" in first.stdout
+    assert "Skipped the sandbox" in first.stdout and "an old kernel" in first.stdout
     rows = table(desk / "demo-class" / "grades.csv")
     assert {row["status"] for row in rows} == {"graded", "needs_marking", "unreadable", "missing"}
     assert len({row["diagnosis"] for row in table(desk / "demo-class" / "scores.csv")}) > 3

@@ -53,7 +53,11 @@ def _fit(
 
 def _same_fault(case: Case, ours: Outcome, theirs: Outcome) -> bool:
     if isinstance(ours.result, Failure) and isinstance(theirs.result, Failure):
-        return (ours.result.kind, ours.result.text) == (theirs.result.kind, theirs.result.text)
+        # Division by zero has only one cause, though Python's versions word it differently.
+        same_cause = (
+            ours.result.text == theirs.result.text or ours.result.kind == "ZeroDivisionError"
+        )
+        return ours.result.kind == theirs.result.kind and same_cause
     if isinstance(ours.result, Failure) or isinstance(theirs.result, Failure):
         return False
     if case.accepts_result(ours) and case.accepts_result(theirs):
