@@ -11,16 +11,19 @@ dependencies:
   - jinja2>=3.1
   - jupyterlab>=4.2
   - jupytext>=1.16
+  - latex2mathml>=3.77
   - markdown-it-py>=3
   - markupsafe>=2.1
   - matplotlib-base>=3.9
   - mypy>=1.11
+  - mdit-py-plugins>=0.4
   - nbclient>=0.10
   - nbformat>=5.10
-  - nbgrader>=0.9.5,<0.10
+  - nbgrader==0.9.6
   - nbval>=0.11
   - nh3>=0.2.18
   - numpy>=2.0
+  - openpyxl>=3.1
   - psutil>=6
   - pytest-xdist>=3.6
   - pytest>=8

@@ -1,16 +1,25 @@
-"""Puts the notebooks in the wheel. An editable install reads them from the checkout instead."""
+"""Puts the built-in course in the wheel. An editable install reads it from the checkout."""
 
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+PATTERNS = (
+    "course.toml",
+    "solutions/[0-9]*.ipynb",
+    "solutions/lessons/**/*",
+    "solutions/bundles/*/*",
+)
 
-class BundleNotebooks(BuildHookInterface):
+
+class BuiltInCourse(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
             return
-        for folder in ("course", "solutions"):
-            for notebook in Path(self.root, folder).glob("[0-9][0-9]_*.ipynb"):
-                target = f"autograde/bundled/{folder}/{notebook.name}"
-                build_data["force_include"][str(notebook)] = target
+        root = Path(self.root)
+        for pattern in PATTERNS:
+            for path in root.glob(pattern):
+                name = path.relative_to(root).as_posix()
+                if path.is_file() and "/." not in name and "__pycache__" not in name:
+                    build_data["force_include"][str(path)] = f"autograde/built_in/{name}"

@@ -24,6 +24,9 @@ Workers = Annotated[
 NoSandbox = Annotated[
     bool, Option("--no-sandbox", help="Run students' code unconfined: only for work you trust.")
 ]
+CourseDir = Annotated[
+    Path | None, Option(metavar="DIR", help="Your own course. [default: the built-in one]")
+]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")]
 
 app = typer.Typer(
@@ -119,7 +122,7 @@ def mark(
 
     refresh(class_dir, judging(no_sandbox))
     say(["Starting formgrader. When you have finished marking, press Ctrl-C here."])
-    from autograde.classroom.formgrader import serve
+    from autograde.marking.formgrader import serve
 
     serve(class_dir, port, not no_browser)
     conclude(refresh(class_dir, judging(no_sandbox)), class_dir)
@@ -179,11 +182,13 @@ def export(
 def handout(
     out: Annotated[Path, Argument(metavar="OUT.zip", help="The zip to write.")],
     lessons: Annotated[list[str] | None, Argument(help="Names or numbers. [default: all]")] = None,
+    course: CourseDir = None,
 ) -> None:
     """Make the students' bundle."""
+    from autograde.course import open_course
     from autograde.handout import write_handout
 
-    say([f"Wrote {out} with {', '.join(write_handout(out, lessons or []))}."])
+    say([f"Wrote {out} with {', '.join(write_handout(out, open_course(course), lessons or []))}."])
 
 
 @app.command()
@@ -210,9 +215,11 @@ def demo(
 def build(
     lessons: Annotated[list[str] | None, Argument(help="Names or numbers. [default: all]")] = None,
     force: Annotated[bool, Option("--force", help="Run unchanged lessons too.")] = False,
+    course: CourseDir = None,
 ) -> None:
     """Derive the notebooks from their sources (for authors)."""
-    from autograde.build import build
+    from autograde.authoring.build import build
+    from autograde.course import open_course
 
-    written = build(lessons or [], force)
-    say([f"Wrote {path}" for path in written] or ["Everything is up to date."])
+    say(build(open_course(course), lessons or [], force))
+    say(["Everything is up to date."])

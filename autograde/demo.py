@@ -9,10 +9,10 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from autograde.classroom.source import Json, marks_of, text_of
+from autograde.authoring.exercise import Exercise
+from autograde.authoring.source import as_answer
+from autograde.classroom.source import Json, nbgrader_of, text_of
 from autograde.classroom.workflow import Judging, Summary, grade
-from autograde.exercises.entry import Exercise
-from autograde.exercises.source import as_answer
 from autograde.files import write
 from autograde.lessons import Lesson, load_lesson
 from autograde.pages import csv_text
@@ -60,14 +60,14 @@ def simulated_notebook(lesson: Lesson, number: int) -> Json:
     """One student's notebook, saved with its plots. The same number gives the same notebook."""
     rng = random.Random(f"{lesson.name} {number}")
     skill = rng.betavariate(4, 1.6)
-    notebook = json.loads(lesson.release.read_bytes())
-    solved = {cell["id"]: cell for cell in json.loads(lesson.master.read_bytes())["cells"]}
+    notebook = json.loads(lesson.blank.read_bytes())
+    solved = {cell["id"]: cell for cell in json.loads(lesson.executed.read_bytes())["cells"]}
     exercises = {exercise.name: exercise for exercise in lesson.exercises}
     for cell in notebook["cells"]:
-        name = marks_of(cell).get("grade_id")
+        name = nbgrader_of(cell).get("grade_id")
         if name in exercises:
             cell["source"] = _answer(exercises[name], lesson, skill, rng) or cell["source"]
-        elif marks_of(cell).get("solution") and rng.random() < 0.85:
+        elif nbgrader_of(cell).get("solution") and rng.random() < 0.85:
             cell["source"] = rng.choice(WRITTEN)
         elif cell["cell_type"] == "code" and not name:
             cell["outputs"] = solved[cell["id"]]["outputs"]
@@ -97,7 +97,7 @@ def _upload(lesson: Lesson, number: int) -> bytes:
 
 def _answer_cells(cells: list[Json]) -> list[Json]:
     return [
-        cell for cell in cells if marks_of(cell).get("solution") and cell["cell_type"] == "code"
+        cell for cell in cells if nbgrader_of(cell).get("solution") and cell["cell_type"] == "code"
     ]
 
 
@@ -126,7 +126,7 @@ def _turn_an_answer_to_markdown(cells: list[Json]) -> None:
 
 def loop_for_ever(cells: list[Json]) -> None:
     answer = _answer_cells(cells)[-1]
-    name = marks_of(answer)["grade_id"]
+    name = nbgrader_of(answer)["grade_id"]
     answer["source"] = f"def {name}(*args, **kwargs):\n    while True:\n        pass"
 
 

@@ -34,3 +34,15 @@ def write(path: Path, content: bytes | str, mode: int = 0o666) -> None:
 
 def write_json(path: Path, value: object) -> None:
     write(path, json.dumps(value, indent=1) + "\n")
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Every file below the folder, but for hidden ones and Python's caches."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(
+            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
+        )
+    )

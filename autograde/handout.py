@@ -1,20 +1,17 @@
 """The students' bundle: blank notebooks, coursekit, and what it takes to run them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-import nbformat
-
-from autograde.build.release import release_notebook
-from autograde.lessons import Lesson, lesson_names, load_lesson, resolve_lesson
-from autograde.lms.saving import save_zip
-from autograde.paths import COURSEKIT
+from autograde.course import Course
+from autograde.kit import kit_files
+from autograde.lesson import Lesson
+from autograde.zips import save_zip
 
 DISTRIBUTION = "unsupervised-course"
 STUDENT_PACKAGES = ("ipywidgets", "jupyterlab", "matplotlib", "numpy", "scikit-learn", "scipy")
-KIT_SUFFIXES = (".py", ".md", ".csv", ".gz")
 
 README = """\
 # Unsupervised learning
@@ -50,32 +47,16 @@ in `coursekit/data/NOTICE.md`. MovieLens may not be used commercially without pe
 """
 
 
-def write_handout(out: Path, lessons: Sequence[str] = ()) -> list[str]:
+def write_handout(out: Path, course: Course, lessons: Sequence[str] = ()) -> list[str]:
     """Zip the lessons (names or numbers; all if none is given) and return their names."""
-    names = sorted(set(map(resolve_lesson, lessons))) or lesson_names()
-    chosen = [load_lesson(name) for name in names]
-    files = {f"{lesson.name}.ipynb": _blank_notebook(lesson) for lesson in chosen}
-    files |= _paperwork(chosen)
-    kit = {
-        f"coursekit/{path.relative_to(COURSEKIT).as_posix()}": path.read_bytes()
-        for path in _kit_files(names)
-    }
-    contents = {name: text.encode() for name, text in files.items()} | kit
-    save_zip(out, contents, replaces=lambda members: "coursekit/__init__.py" in members)
-    return names
-
-
-def _blank_notebook(lesson: Lesson) -> str:
-    """Made afresh, because somebody may have worked in the copy under course/."""
-    return nbformat.writes(release_notebook(nbformat.read(lesson.master, 4))) + "\n"
-
-
-def _kit_files(names: Sequence[str]) -> Iterator[Path]:
-    yield from (COURSEKIT / "cases" / f"{name}.json" for name in names)
-    for path in COURSEKIT.rglob("*"):
-        hidden = any(part.startswith(".") for part in path.relative_to(COURSEKIT).parts)
-        if path.suffix in KIT_SUFFIXES and not hidden:
-            yield path
+    chosen = course.chosen(lessons)
+    for lesson in chosen:
+        lesson.require_current()
+    files = {f"{lesson.name}.ipynb": lesson.blank.read_bytes() for lesson in chosen}
+    files |= {name: text.encode() for name, text in _paperwork(chosen).items()}
+    files |= {f"coursekit/{name}": data for name, data in kit_files(chosen).items()}
+    save_zip(out, files, replaces=lambda members: "coursekit/__init__.py" in members)
+    return [lesson.name for lesson in chosen]
 
 
 def _paperwork(lessons: Sequence[Lesson]) -> dict[str, str]:

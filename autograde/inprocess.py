@@ -3,16 +3,34 @@
 Nothing is confined there. A class directory uses the judge instead, and never runs this.
 """
 
+import os
 import secrets
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from autograde.exercises import exercises_of
-from coursekit.checking import assess, attempt
+from autograde.authoring.loading import load_exercises
+from autograde.course import COURSE_FILE, open_course
+from coursekit.checking import assess, attempt, explain, visible_cases
+
+BUILDING = "build"  # the value of NBGRADER_EXECUTION while `autograde build` runs a notebook
 
 
 def hidden_test(function: Callable[..., Any], lesson: str, name: str) -> float:
-    """The points earned, as the plain float that nbgrader reads as partial credit."""
-    exercise = next(exercise for exercise in exercises_of(lesson) if exercise.name == name)
-    sheet = exercise.hidden_sheet(secrets.token_hex())
-    return float(exercise.points * assess(sheet, attempt(function, sheet.calls)).share)
+    """The points earned, as the plain float that nbgrader reads as partial credit.
+
+    The lesson is of the course in whose folder the notebook runs, or else of the built-in one.
+    """
+    above = (Path.cwd(), *Path.cwd().parents)
+    course = open_course(next((each for each in above if (each / COURSE_FILE).exists()), None))
+    exercise = load_exercises(course.lesson(lesson))[name]
+    hidden = exercise.hidden_cases(secrets.token_hex())
+    share = assess(hidden, attempt(function, hidden.calls, hidden.time_limit)).share
+    if share < 1 and os.environ.get("NBGRADER_EXECUTION") == BUILDING:
+        visible = visible_cases(name)
+        verdict = explain(visible, attempt(function, visible.calls, visible.time_limit))
+        raise AssertionError(
+            f"in the notebook, the model answer fails its own check: {verdict.message} "
+            f"{verdict.example}"
+        )
+    return float(exercise.points * share)

@@ -14,11 +14,11 @@ from typing import Any, TypeVar
 from zoneinfo import ZoneInfo, available_timezones
 
 from autograde.errors import UserError
+from autograde.intake.matching import identifiers
+from autograde.intake.names import composed
+from autograde.intake.records import Receipt, Student
+from autograde.intake.table import read_text
 from autograde.lessons import lesson_names
-from autograde.lms.matching import identifiers
-from autograde.lms.names import composed
-from autograde.lms.records import Receipt, Student
-from autograde.lms.table import read_text
 from autograde.pages.spreadsheet import number
 
 POLICY_FILE = "policy.toml"

@@ -25,7 +25,7 @@ from pathlib import Path
 from statistics import median_low
 from tempfile import TemporaryDirectory
 
-from autograde.classroom.source import marks_of, text_of
+from autograde.classroom.source import nbgrader_of, text_of
 from autograde.demo import FIRST_USER_ID, canvas_gradebook, loop_for_ever, simulated_notebook
 from autograde.lessons import load_lesson
 
@@ -68,7 +68,7 @@ def run(folder: Path, *commands: Sequence[object]) -> Run:
 def submission(number: int, loops: bool = False) -> str:
     notebook = simulated_notebook(LESSON, number)
     for cell in notebook["cells"]:
-        if marks_of(cell).get("solution"):  # so that no result could be reused
+        if nbgrader_of(cell).get("solution"):  # so that no result could be reused
             cell["source"] = re.sub(r"(?m)^def .*:$", rf"\g<0>\n    me = {number}", text_of(cell))
     if loops:
         loop_for_ever(notebook["cells"])
@@ -90,7 +90,7 @@ def plain_nbgrader(folder: Path) -> tuple[float, float, float]:
     """Seconds a notebook for one process and for two, and seconds until the first is done."""
     name = f"{LESSON.name}/{LESSON.name}.ipynb"
     files = {f"submitted/{'ab'[n % 2]}{n}/{name}": submission(n) for n in range(2 * PLAIN_SAMPLE)}
-    for path, text in {**files, f"source/{name}": LESSON.master.read_text("utf-8")}.items():
+    for path, text in {**files, f"source/{name}": LESSON.solved.read_text("utf-8")}.items():
         (folder / path).parent.mkdir(parents=True)
         (folder / path).write_text(text, "utf-8")
     run(folder, ["nbgrader", "generate_assignment", LESSON.name])

@@ -14,7 +14,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from autograde.paths import SOLUTIONS
+from autograde.paths import BUILT_IN
+
+SOLUTIONS = BUILT_IN / "solutions"
 
 
 def seconds(action: Callable[..., object], *args: Any) -> float:

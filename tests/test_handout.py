@@ -5,15 +5,16 @@ import site
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
 
 import pytest
 import yaml
 
 from autograde import handout
+from autograde.course import built_in_course
 from autograde.errors import UserError
 from autograde.handout import write_handout
 from autograde.lessons import lesson_names, load_lesson
+from autograde.paths import COURSEKIT
 
 # Python runs without its site module, so no installed copy of the course is on its path.
 STUDENT = """
@@ -38,7 +39,7 @@ def contents(path):
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     path = tmp_path_factory.mktemp("handout") / "course.zip"
-    assert write_handout(path) == lesson_names()
+    assert write_handout(path, built_in_course()) == lesson_names()
     return path
 
 
@@ -67,7 +68,8 @@ def test_it_holds_no_answer_hidden_test_or_scheme(whole):
     secrets += ["from reference ", "from reference.", "from autograde"]
     practice, *graded = map(load_lesson, lesson_names())
     for lesson in (practice, *graded):
-        secrets += [question.scheme for question in lesson.questions]
+        solved = {cell["id"]: cell for cell in json.loads(lesson.solved.read_bytes())["cells"]}
+        secrets += ["".join(solved[question.name]["source"]) for question in lesson.questions]
     for exercise in (exercise for lesson in graded for exercise in lesson.exercises):
         source = inspect.getsource(exercise.function)
         docstring_end = ast.parse(source).body[0].body[0].end_lineno
@@ -75,12 +77,10 @@ def test_it_holds_no_answer_hidden_test_or_scheme(whole):
     assert [secret for secret in secrets if " ".join(secret.split()) in everything] == []
 
 
-def test_chosen_lessons_come_alone_and_reproducibly(tmp_path, monkeypatch):
+def test_chosen_lessons_come_alone_and_reproducibly(tmp_path):
     first, second = tmp_path / "a.zip", tmp_path / "b.zip"
-    assert write_handout(first, ["1", "01_kmeans"]) == ["01_kmeans"]
-    worked = replace(load_lesson("01_kmeans"), release=load_lesson("01_kmeans").master)
-    monkeypatch.setattr(handout, "load_lesson", lambda name: worked)
-    write_handout(second, ["kmeans"])
+    assert write_handout(first, built_in_course(), ["1", "01_kmeans"]) == ["01_kmeans"]
+    write_handout(second, built_in_course(), ["kmeans"])
     assert first.read_bytes() == second.read_bytes()
 
     files = contents(first)
@@ -96,7 +96,7 @@ def test_chosen_lessons_come_alone_and_reproducibly(tmp_path, monkeypatch):
 
 
 def test_it_holds_every_file_that_coursekit_ships(whole):
-    kit = handout.COURSEKIT
+    kit = COURSEKIT
     data = {path.relative_to(kit.parent).as_posix() for path in (kit / "data").rglob("*.*")}
     assert {name for name in data if "__pycache__" not in name} <= set(contents(whole))
 
@@ -104,8 +104,8 @@ def test_it_holds_every_file_that_coursekit_ships(whole):
 def test_a_slip_changes_nothing(tmp_path):
     path = tmp_path / "download.zip"
     with pytest.raises(UserError, match="no lesson '99'"):
-        write_handout(path, ["99"])
+        write_handout(path, built_in_course(), ["99"])
     path.write_bytes(b"precious")
     with pytest.raises(UserError, match="holds something else"):
-        write_handout(path, ["1"])
+        write_handout(path, built_in_course(), ["1"])
     assert path.read_bytes() == b"precious"

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograde.errors import UserError
-from autograde.lms.records import Student
+from autograde.intake.records import Student
 from autograde.policy import TEMPLATE, Penalty, Policy, load_policy
-from tests.lms.samples import receipt
+from tests.intake.samples import receipt
 
 POLICY = """\
 timezone = "America/New_York"

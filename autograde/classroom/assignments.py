@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autograde.classroom.directory import ClassDirectory
-from autograde.classroom.source import Json, current_source, marks_of, text_of
+from autograde.classroom.source import Json, current_source, nbgrader_of, text_of
 from autograde.errors import UserError
 from autograde.judge import InstructorTest
 from autograde.lessons import Lesson, load_lesson
@@ -43,10 +43,10 @@ def load_assignment(directory: ClassDirectory, name: str) -> Assignment:
     named = [cell for cell in cells if _is_named(cell)]
     _check(named, str(directory.notebook("source", name)))
     exercises = {f"test_{exercise.name}": exercise.name for exercise in lesson.exercises}
-    master = {text_of(cell) for cell in json.loads(lesson.master.read_bytes())["cells"]}
+    master = {text_of(cell) for cell in json.loads(lesson.solved.read_bytes())["cells"]}
     parts, warnings = [], []
     for above, cell in zip([None, *cells], cells):
-        marks = marks_of(cell)
+        marks = nbgrader_of(cell)
         if not marks.get("grade"):
             continue
         grade_id, points = marks["grade_id"], float(marks["points"])
@@ -58,25 +58,25 @@ def load_assignment(directory: ClassDirectory, name: str) -> Assignment:
             parts.append(Part("question", grade_id, grade_id, points, _prompt(above)))
         else:
             parts.append(Part("test", grade_id, grade_id, points, text_of(cell)))
-    handed_out = frozenset(map(text_of, json.loads(lesson.release.read_bytes())["cells"]))
+    handed_out = frozenset(map(text_of, json.loads(lesson.blank.read_bytes())["cells"]))
     return Assignment(lesson, tuple(named), tuple(parts), handed_out, tuple(warnings))
 
 
 def _prompt(above: Json | None) -> str:
     """The text above an answer, without its heading."""
-    if not above or above["cell_type"] != "markdown" or marks_of(above).get("solution"):
+    if not above or above["cell_type"] != "markdown" or nbgrader_of(above).get("solution"):
         return ""
     return re.sub(r"\A#+ .*\n", "", text_of(above)).strip()
 
 
 def _is_named(cell: Json) -> bool:
-    return any(map(marks_of(cell).get, ("grade", "solution", "locked", "task")))
+    return any(map(nbgrader_of(cell).get, ("grade", "solution", "locked", "task")))
 
 
 def _check(cells: list[Json], where: str) -> None:
     seen = set()
     for cell in cells:
-        marks = marks_of(cell)
+        marks = nbgrader_of(cell)
         name, points = marks.get("grade_id"), marks.get("points")
         if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9_-]+", name):
             fault = "needs a grade_id of letters, digits, - and _"

@@ -5,11 +5,10 @@ from dataclasses import replace
 from typing import cast
 
 from autograde.classroom.assignments import Part
-from autograde.classroom.course import Course
 from autograde.classroom.handins import Key, submitted
-from autograde.classroom.marking_copy import marking_copy, notice
-from autograde.classroom.marks import Basis, Finding, Record, read_bases, restamp, save_record
+from autograde.classroom.state import ClassState
 from autograde.files import digest, write
+from autograde.gradebook.marks import Basis, Finding, Record, read_bases, restamp, save_record
 from autograde.judge import (
     Graded,
     GraderFailure,
@@ -20,23 +19,24 @@ from autograde.judge import (
     UnreadableFile,
     fingerprint,
 )
+from autograde.marking.marking_copy import marking_copy, notice
 from autograde.submission import Notebook, read_notebook
 
 
-def outdated(course: Course, again: Collection[Key] = ()) -> dict[Key, Basis]:
+def outdated(state: ClassState, again: Collection[Key] = ()) -> dict[Key, Basis]:
     """The hand-ins to grade, those in `again` among them, and what each will be graded from."""
-    directory, recorded = course.directory, read_bases(course.db)
+    directory, recorded = state.directory, read_bases(state.db)
     rules = {
         name: digest(f"{fingerprint(name, directory.seed)} {assignment.parts}")
-        for name, assignment in course.assignments.items()
+        for name, assignment in state.assignments.items()
     }
     due, moved = {}, {}
-    for key in sorted(course.handins):
+    for key in sorted(state.handins):
         (student, lesson), path = key, submitted(directory, key)
-        status, before = path.stat(), recorded.get(course.work[key], Basis("", "", ""))
+        status, before = path.stat(), recorded.get(state.work[key], Basis("", "", ""))
         stamp = f"{status.st_size} {status.st_mtime_ns}"
         content = before.file_digest if stamp == before.file_stamp else digest(path.read_bytes())
-        basis = Basis(stamp, content, rules[lesson] + _refusal(course, key, content))
+        basis = Basis(stamp, content, rules[lesson] + _refusal(state, key, content))
         if (
             key in again
             or basis != replace(before, file_stamp=stamp)
@@ -44,41 +44,41 @@ def outdated(course: Course, again: Collection[Key] = ()) -> dict[Key, Basis]:
         ):
             due[key] = basis
         elif basis != before:
-            moved[course.work[key]] = stamp
-    restamp(course.db, moved)
+            moved[state.work[key]] = stamp
+    restamp(state.db, moved)
     return due
 
 
-def grade(course: Course, due: Mapping[Key, Basis], judge: Judge) -> Iterator[Key]:
+def grade(state: ClassState, due: Mapping[Key, Basis], judge: Judge) -> Iterator[Key]:
     """Grade and record, yielding each key once its marks are safe."""
-    refusals = {key: _refusal(course, key, basis.file_digest) for key, basis in due.items()}
+    refusals = {key: _refusal(state, key, basis.file_digest) for key, basis in due.items()}
     for key, cause in refusals.items():
         if cause:
-            _record(course, key, due[key], UnreadableFile(key, cause))
+            _record(state, key, due[key], UnreadableFile(key, cause))
             yield key
-    tests = {name: assignment.tests for name, assignment in course.assignments.items()}
+    tests = {name: assignment.tests for name, assignment in state.assignments.items()}
     jobs = (
-        Job(key, key[1], submitted(course.directory, key).read_bytes(), tests[key[1]])
+        Job(key, key[1], submitted(state.directory, key).read_bytes(), tests[key[1]])
         for key in due
         if not refusals[key]
     )
     for result in judge.grade(jobs):
         key = cast(Key, result.key)
-        _record(course, key, due[key], result)
+        _record(state, key, due[key], result)
         yield key
 
 
-def _refusal(course: Course, key: Key, content: str) -> str:
+def _refusal(state: ClassState, key: Key, content: str) -> str:
     """Why the intake refused the file, unless the instructor has put another in its place."""
-    handin = course.handins[key]
+    handin = state.handins[key]
     return handin.problem if content == handin.digest else ""
 
 
-def _record(course: Course, key: Key, basis: Basis, result: Result) -> None:
+def _record(state: ClassState, key: Key, basis: Basis, result: Result) -> None:
     student, lesson = key
-    assignment = course.assignments[lesson]
+    assignment = state.assignments[lesson]
     if isinstance(result, Graded):
-        notebook = read_notebook(submitted(course.directory, key).read_bytes())
+        notebook = read_notebook(submitted(state.directory, key).read_bytes())
         findings = {part.cell: _finding(part, result, notebook) for part in assignment.parts}
         record = Record(findings, result.repairs)
         copy = marking_copy(assignment, record, notebook)
@@ -87,8 +87,8 @@ def _record(course: Course, key: Key, basis: Basis, result: Result) -> None:
         copy = notice(f"The grader failed: {result.cause}")
     else:
         record, copy = Record(unreadable=result.cause), notice(f"Unreadable: {result.cause}")
-    write(course.directory.notebook("autograded", lesson, student), copy)
-    save_record(course.db, course.work[key], basis, record)
+    write(state.directory.notebook("autograded", lesson, student), copy)
+    save_record(state.db, state.work[key], basis, record)
 
 
 def _finding(part: Part, result: Graded, notebook: Notebook) -> Finding:

@@ -7,9 +7,9 @@ from pathlib import Path, PurePosixPath
 
 from autograde.classroom.directory import ClassDirectory
 from autograde.files import digest, write, write_json
+from autograde.intake.download import Unused, Upload
+from autograde.intake.records import Receipt
 from autograde.lessons import lesson_names
-from autograde.lms.intake import Unused, Upload
-from autograde.lms.records import Receipt
 
 RECEIPT_FILE = ".receipt.json"
 Key = tuple[str, str]  # a student's id and a lesson

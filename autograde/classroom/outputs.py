@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 
-from autograde.classroom.course import Course
 from autograde.classroom.directory import ClassDirectory
-from autograde.classroom.marks import flagged, save_penalties
-from autograde.classroom.standings import Standing, feedback_link, standings
+from autograde.classroom.state import ClassState
 from autograde.files import write, write_json
-from autograde.lms.intake import Unused
+from autograde.gradebook.marks import flagged, save_penalties
+from autograde.gradebook.rows import Standing, feedback_link, standings
+from autograde.intake.download import Unused
 from autograde.pages import Attention, ReportView, csv_text, feedback_page, report_page
 from autograde.pages.spreadsheet import Cell
 from autograde.policy import POLICY_FILE, Policy
@@ -25,26 +25,24 @@ class Outputs:
     attention: tuple[Attention, ...]  # apart from unused files
 
 
-def write_outputs(course: Course, policy: Policy) -> Outputs:
-    root, rows, penalties = course.directory.root, [], {}
-    for standing in standings(course, policy):
+def write_outputs(state: ClassState, policy: Policy) -> Outputs:
+    root, rows, penalties = state.directory.root, [], {}
+    for standing in standings(state, policy):
         view = standing.view
         if view.link:
             write(root / view.link, feedback_page(view))
-            penalties[course.work[view.student, view.lesson]] = view.late_penalty
+            penalties[state.work[view.student, view.lesson]] = view.late_penalty
         rows.append(_without_answers(standing))
-    save_penalties(course.db, penalties)
-    for student, lesson in course.work.keys() - course.handins.keys():  # deleted from submitted/
-        course.directory.notebook("autograded", lesson, student).unlink(missing_ok=True)
+    save_penalties(state.db, penalties)
+    for student, lesson in state.work.keys() - state.handins.keys():  # deleted from submitted/
+        state.directory.notebook("autograded", lesson, student).unlink(missing_ok=True)
         (root / feedback_link(student, lesson)).unlink(missing_ok=True)
     write(root / "grades.csv", csv_text(GRADES.split(), map(_grades_row, rows)))
     write(root / "scores.csv", csv_text(SCORES.split(), _scores_rows(rows)))
 
-    attention = tuple(_attention(course, policy, rows))
+    attention = tuple(_attention(state, policy, rows))
     unused = [
-        Unused(**file)
-        for files in course.directory.load(UNUSED_FILE, {}).values()
-        for file in files
+        Unused(**file) for files in state.directory.load(UNUSED_FILE, {}).values() for file in files
     ]
     odd = tuple(Attention("Files not used", u.path, u.reason) for u in unused if not u.routine)
     skipped = tuple((file.path, file.reason) for file in unused if file.routine)
@@ -80,26 +78,26 @@ def _scores_rows(rows: Iterable[Standing]) -> Iterator[list[Cell]]:
             yield [view.student, view.lesson, e.name, e.score, e.max_score, e.outcome, e.diagnosis]
 
 
-def _attention(course: Course, policy: Policy, rows: Iterable[Standing]) -> Iterator[Attention]:
-    for warning in policy.strangers(course.students.values()):
+def _attention(state: ClassState, policy: Policy, rows: Iterable[Standing]) -> Iterator[Attention]:
+    for warning in policy.strangers(state.students.values()):
         yield Attention("Policy", POLICY_FILE, warning)
-    for name, assignment in course.assignments.items():
+    for name, assignment in state.assignments.items():
         for warning in assignment.warnings:
             yield Attention("Source notebooks", name, warning)
-    flags = flagged(course.db)
+    flags = flagged(state.db)
     for row in rows:
         view = row.view
-        subject = f"{course.students[view.student]}, {view.lesson}"
+        subject = f"{state.students[view.student]}, {view.lesson}"
         for kind, detail in row.problems + row.doubts:
             yield Attention(kind, subject, detail, view.link)
         if row.receipt and view.lesson in view.student:
             detail = "Rename the file <student>.ipynb, grade it, and delete this from submitted/."
             yield Attention("Work with no student's name", subject, detail, view.link)
         asked = row.receipt and row.receipt.asked_for
-        if asked and (view.student, asked) not in course.handins:
+        if asked and (view.student, asked) not in state.handins:
             yield Attention(OTHER_LESSON, subject, f"It came in place of {asked}.", view.link)
         elif asked and view.lesson > asked:
             detail = f"It came along with {asked}, and may be unfinished."
             yield Attention(OTHER_LESSON, subject, detail, view.link)
-        if course.work.get((view.student, view.lesson)) in flags:
+        if state.work.get((view.student, view.lesson)) in flags:
             yield Attention("Flagged in formgrader", subject, "A marker flagged it.", view.link)

@@ -13,10 +13,10 @@ from nbgrader.plugins import ExportPlugin
 from traitlets import Bool
 from traitlets.config import LoggingConfigurable
 
-from autograde.classroom.course import open_course
 from autograde.classroom.directory import ClassDirectory, open_class
 from autograde.classroom.handins import Key, read_handins
-from autograde.classroom.source import marks_of
+from autograde.classroom.source import nbgrader_of
+from autograde.classroom.state import open_state
 from autograde.classroom.workflow import Judging, Summary, refresh
 from autograde.errors import UserError
 from autograde.files import write
@@ -123,12 +123,12 @@ class ShowSchemes(Preprocessor):
             if cell.cell_type == "markdown"
             else f"```\n{cell.source}\n```"
             for cell in source.cells
-            if (marks := marks_of(cell)).get("grade") and marks.get("solution")
+            if (marks := nbgrader_of(cell)).get("grade") and marks.get("solution")
         }
         cells = []
         for cell in nb.cells:
             cells.append(cell)
-            if scheme := schemes.get(marks_of(cell).get("grade_id")):
+            if scheme := schemes.get(nbgrader_of(cell).get("grade_id")):
                 text = f'<div class="alert alert-warning">\n\n{scheme}\n\n</div>'
                 cells.append(nbformat.from_dict(dict(cell, source=text, metadata={})))
         nb.cells = cells
@@ -137,5 +137,5 @@ class ShowSchemes(Preprocessor):
 
 def register_cells(**chosen: Any) -> None:
     """Enters new cells before `generate_assignment` would refuse them. It runs in the class."""
-    with open_class(Path.cwd()) as directory, open_course(directory, read_handins(directory)[0]):
+    with open_class(Path.cwd()) as directory, open_state(directory, read_handins(directory)[0]):
         pass

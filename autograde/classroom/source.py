@@ -15,7 +15,7 @@ from autograde.lessons import Lesson
 Json = dict[str, Any]
 
 
-def marks_of(cell: Json) -> Json:
+def nbgrader_of(cell: Json) -> Json:
     return cell["metadata"].get("nbgrader") or {}
 
 
@@ -26,11 +26,11 @@ def text_of(cell: Json) -> str:
 def current_source(directory: ClassDirectory, lesson: Lesson) -> list[Json]:
     """The cells of the class's source notebook, after bringing it and the release up to date."""
     path, release = (directory.notebook(stage, lesson.name) for stage in ("source", "release"))
-    data = lesson.master.read_bytes()
+    data = lesson.solved.read_bytes()
     master = json.loads(data)
     given = {"digest": digest(data), "cells": {_key(c): _state(c) for c in master["cells"]}}
     if not release.exists():
-        write(release, lesson.release.read_bytes())
+        write(release, lesson.blank.read_bytes())
     if path.exists():
         try:
             own = json.loads(path.read_bytes())
@@ -42,7 +42,7 @@ def current_source(directory: ClassDirectory, lesson: Lesson) -> list[Json]:
             return own["cells"]
         earlier = path.read_bytes()
         write(directory.root / "replaced" / f"{lesson.name}-{digest(earlier)}.ipynb", earlier)
-        write(release, lesson.release.read_bytes())
+        write(release, lesson.blank.read_bytes())
         master["cells"] = merged
     master["metadata"]["given"] = given
     write_json(path, master)
@@ -50,11 +50,11 @@ def current_source(directory: ClassDirectory, lesson: Lesson) -> list[Json]:
 
 
 def _key(cell: Json) -> str:
-    return marks_of(cell).get("grade_id") or cell.get("id") or digest(text_of(cell))
+    return nbgrader_of(cell).get("grade_id") or cell.get("id") or digest(text_of(cell))
 
 
 def _state(cell: Json) -> Json:
-    return {"text": digest(text_of(cell)), "points": marks_of(cell).get("points")}
+    return {"text": digest(text_of(cell)), "points": nbgrader_of(cell).get("points")}
 
 
 def _merge(course: list[Json], own: list[Json], before: dict[str, Json]) -> list[Json]:
@@ -63,11 +63,11 @@ def _merge(course: list[Json], own: list[Json], before: dict[str, Json]) -> list
     new_keys = {_key(cell) for cell in course}
     old_texts = {state["text"] for state in before.values()}
     # Only cells with a grade_id keep their names from one version to the next.
-    anchors = {_key(cell) for cell in course if marks_of(cell)}
+    anchors = {_key(cell) for cell in course if nbgrader_of(cell)}
     added: dict[str, list[Json]] = {}
     anchor = _key(course[0])
     for cell in own:
-        key, named = _key(cell), bool(marks_of(cell))
+        key, named = _key(cell), bool(nbgrader_of(cell))
         if key in anchors:
             anchor = key
         elif key not in {*before, *new_keys} and (named or _state(cell)["text"] not in old_texts):

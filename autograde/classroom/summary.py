@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograde.classroom.workflow import Summary
-from autograde.lms.export import Export
+from autograde.export.grades import Export
 
 MAX_LISTED = 15
 _STATUSES = {

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograde.classroom import grading
-from autograde.classroom.course import open_course, store_roster, stored_roster
 from autograde.classroom.directory import OWN_FILES, ClassDirectory, open_class
 from autograde.classroom.handins import HandIn, Key, key_of, read_handins, receive
 from autograde.classroom.outputs import store_unused, write_outputs
-from autograde.classroom.standings import HELD_BACK, Standing
+from autograde.classroom.state import open_state, store_roster, stored_roster
 from autograde.errors import UserError
+from autograde.export.feedback_zip import zip_feedback
+from autograde.export.grades import Export, Grade, fill_gradebook
+from autograde.gradebook.rows import HELD_BACK, Standing
+from autograde.intake.download import Unused, take_in
+from autograde.intake.roster import read_roster
 from autograde.judge import Judge
 from autograde.lessons import resolve_lesson
-from autograde.lms.export import Export, Grade, fill_gradebook
-from autograde.lms.feedback_zip import zip_feedback
-from autograde.lms.intake import Unused, take_in
-from autograde.lms.roster import read_roster
 from autograde.pages import Attention
 from autograde.policy import POLICY_FILE, load_policy
 
@@ -133,12 +133,12 @@ def _update(
 ) -> Summary:
     policy = load_policy(directory.root / POLICY_FILE)
     directory.set_up()
-    with open_course(directory, _all_handins(directory)) as course, ExitStack() as stack:
-        if due := grading.outdated(course, again):
+    with open_state(directory, _all_handins(directory)) as state, ExitStack() as stack:
+        if due := grading.outdated(state, again):
             judge = judge or stack.enter_context(judging.judge(directory))
-            for _ in judging.track(grading.grade(course, due, judge), len(due)):
+            for _ in judging.track(grading.grade(state, due, judge), len(due)):
                 pass
-        outputs = write_outputs(course, policy)
+        outputs = write_outputs(state, policy)
         return Summary(tuple(due), outputs.rows, outputs.attention)
 
 

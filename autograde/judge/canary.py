@@ -37,7 +37,7 @@ def _problem(sandboxed: Nurseries) -> str | None:
         return "nono-py is not installed; it needs Python 3.11 to 3.14"
     reference = find_spec("reference")
     secrets = [__file__, str(reference and reference.origin)]
-    secrets += [str(path) for path in paths.SOLUTIONS.glob("00_*.ipynb")]
+    secrets += [str(path) for path in paths.BUILT_IN.glob("solutions/00_*.ipynb")]
     with (
         tempfile.TemporaryDirectory() as folder,
         socket.create_server(("127.0.0.1", 0)) as tcp,

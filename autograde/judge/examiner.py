@@ -6,8 +6,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from importlib.util import find_spec
 
+from autograde.authoring.exercise import Exercise
 from autograde.errors import UserError
-from autograde.exercises.entry import Exercise
 from autograde.judge.canary import require_confinement
 from autograde.judge.limits import TimeLimits
 from autograde.judge.nurseries import NEVER_READABLE, GraderError, Nurseries
@@ -27,10 +27,10 @@ from autograde.judge.scoring import score
 from autograde.judge.supervision import Reason, Stopped
 from autograde.lessons import Lesson, load_lesson
 from autograde.submission import Notebook, Unreadable, read_notebook
-from autograde.submission.layout import disturbances, essence, written_answer
+from autograde.submission.layout import disturbances, written_answer
 from autograde.submission.parsing import parse_cell
 from autograde.submission.programs import CellText, Extraction
-from coursekit.checking import Sheet
+from coursekit.checking import CaseSet
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,7 @@ class _Paper:
 
     lesson: Lesson
     release: Notebook
-    handed_out: frozenset[str]
-    hidden: dict[str, Sheet]
+    hidden: dict[str, CaseSet]
 
 
 class Examiner:
@@ -101,10 +100,9 @@ class Examiner:
         with self._lock:
             if name not in self._papers:
                 lesson = load_lesson(name)
-                release = read_notebook(lesson.release.read_bytes())
-                handed_out = frozenset(essence(cell.source) for cell in release.cells)
-                hidden = {each.name: each.hidden_sheet(self._seed) for each in lesson.exercises}
-                self._papers[name] = _Paper(lesson, release, handed_out, hidden)
+                release = read_notebook(lesson.blank.read_bytes())
+                hidden = {each.name: each.hidden_cases(self._seed) for each in lesson.exercises}
+                self._papers[name] = _Paper(lesson, release, hidden)
             return self._papers[name]
 
     def _extract(
@@ -116,7 +114,7 @@ class Examiner:
         cells = []
         for number, cell in enumerate(notebook.cells, start=1):
             if cell.kind == "code" or "def " in cell.source:
-                is_edited = essence(cell.source) not in paper.handed_out
+                is_edited = not paper.lesson.was_handed_out(cell.source)
                 cells.append(
                     CellText(number, cell.source, cell.grade_id, cell.kind == "code", is_edited)
                 )

@@ -16,17 +16,17 @@ from pathlib import Path
 from typing import IO, Any
 
 from autograde import paths
-from autograde.judge.worker.wire import ORDER_SIZE
-from coursekit.checking.inspection import READY_MADE
+from autograde.worker.wire import ORDER_SIZE
 
 CAN_FORK = hasattr(os, "fork")
 NEVER_READABLE = ("reference", "autograde")
+READY_MADE = (*NEVER_READABLE, "sklearn", "faiss", "surprise", "statsmodels")
 
 # On Windows a virtual environment's python.exe is a launcher, whose CPU time says nothing.
 _PYTHON = getattr(sys, "_base_executable", sys.executable)
 _BOOT = (
     "import json, sys; settings = json.loads(sys.argv.pop()); sys.path[:] = settings['path']; "
-    "from autograde.judge.worker.start import main; main(settings)"
+    "from autograde.worker.start import main; main(settings)"
 )
 _PASSED_ON = ("LD_LIBRARY_PATH", "SYSTEMROOT")  # without which Python may not start
 _ONE_THREAD = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM", "NUMBA_NUM")
@@ -112,7 +112,7 @@ class Nurseries:
             "sandbox": self._sandbox,
             "preload": ["reference"] if breed is Breed.REFERENCE else [],
             "packages": list(barred),
-            "private": [str(paths.SOLUTIONS.parent)],
+            "private": [str(paths.BUILT_IN)],
         }
         environment = {
             **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},

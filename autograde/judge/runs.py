@@ -1,4 +1,4 @@
-"""The runs that one notebook needs: reading its code, its answers on sheets, and test cells."""
+"""The runs that one notebook needs: reading its code, its answers on case sets, and test cells."""
 
 import re
 import secrets
@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from autograde.exercises.entry import Exercise
+from autograde.authoring.exercise import Exercise
 from autograde.judge import limits
 from autograde.judge.limits import TimeLimits
 from autograde.judge.nurseries import Breed, Nurseries
 from autograde.judge.supervision import Reason, Stopped, Worker
-from autograde.judge.worker.tasks import Report
-from autograde.judge.worker.wire import Kind
 from autograde.submission.programs import Extraction, Program
-from coursekit.checking import Attempt, Failure, Sheet, plain, visible_sheet
+from autograde.worker.tasks import Report
+from autograde.worker.wire import Kind
+from coursekit.checking import Attempt, CaseSet, Failure, plain, visible_cases
 from coursekit.checking.results import MAX_NUMBERS, MAX_PARTS, Tally
 
 DEFINING_SHARES = 3  # the top-level statements may take this many times one exercise's limit
@@ -36,7 +36,7 @@ class Runner:
     """Serves one notebook, and must then be closed.
 
     A fork costs more than most answers do. So the worker that read the notebook goes on to its
-    hidden sheets, until `retire` is called. Every other run has a worker to itself.
+    hidden case sets, until `retire` is called. Every other run has a worker to itself.
     """
 
     def __init__(self, nurseries: Nurseries, time: TimeLimits) -> None:
@@ -57,18 +57,23 @@ class Runner:
         return reader.perform("extract", *task, limit=limits.READING_SIZE)
 
     def attempt(
-        self, program: Program, sheet: Sheet, mended: Sequence[Exercise], cpu: float, hidden: bool
+        self,
+        program: Program,
+        case_set: CaseSet,
+        mended: Sequence[Exercise],
+        cpu: float,
+        hidden: bool,
     ) -> Report | Reason:
-        """Run an answer on a sheet's inputs. The reference answers its calls to `mended`."""
+        """Run an answer on a case set's inputs. The reference answers its calls to `mended`."""
         libraries = [name for name in _libraries(program) if not name.startswith("sklearn")]
-        request = "attempt", program, sheet.name, [other.name for other in mended], self.time.cpu
+        request = "attempt", program, case_set.name, [other.name for other in mended], self.time.cpu
         worker: AbstractContextManager[Worker]
         if libraries:
             worker = self._start(Breed.LIBRARIES, libraries)
         else:
             worker = nullcontext(self._keep()) if hidden else self._start(Breed.PLAIN)
         try:
-            reply = self._converse(worker, request, plain.dumps((sheet.calls, cpu)), mended)
+            reply = self._converse(worker, request, plain.dumps((case_set.calls, cpu)), mended)
             report = plain.loads(reply)
         except Stopped as stop:
             return stop.reason
@@ -123,7 +128,7 @@ class Runner:
 
 
 def _examples(exercises: Sequence[Exercise]) -> dict[str, tuple[str, tuple[Any, ...]]]:
-    return {e.name: (e.function.__module__, visible_sheet(e.name).calls[0].args) for e in exercises}
+    return {e.name: (e.function.__module__, visible_cases(e.name).calls[0].args) for e in exercises}
 
 
 def _libraries(program: Program, test: str = "") -> list[str]:
@@ -146,7 +151,7 @@ def _is_report(report: object) -> bool:
         return False
     if not isinstance(report.attempt, Attempt):
         return report.attempt is None
-    results = [outcome.result for outcome in report.attempt.outcomes]
+    results = [response.result for response in report.attempt.responses]
     tallied = [part for result in results if isinstance(result, Tally) for part in result.results]
     single = [result for result in results if not isinstance(result, Tally | Failure)]
     return all(map(_is_result, single + tallied))

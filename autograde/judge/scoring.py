@@ -1,4 +1,4 @@
-"""Score one exercise on the hidden sheet, and explain a failure from the visible one.
+"""Score one exercise on the hidden case set, and explain a failure from the visible one.
 
 Of a hidden run, only the share of the points, the name of the kind of input and one of our own
 fixed reasons go any further. Everything else in it may hold a hidden input.
@@ -8,13 +8,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from autograde.exercises.entry import Exercise
+from autograde.authoring.exercise import Exercise
 from autograde.judge.results import ExerciseResult, Outcome
 from autograde.judge.runs import Runner
 from autograde.judge.supervision import Reason
-from autograde.judge.worker.tasks import Report
 from autograde.submission.programs import Answer, Program
-from coursekit.checking import Failure, Sheet, assess, mark, visible_sheet
+from autograde.worker.tasks import Report
+from coursekit.checking import CaseSet, Failure, assess, explain, visible_cases
 from coursekit.checking.running import ran_out_of_time
 
 MAX_WORDS = 2_000  # characters of a message or an example
@@ -34,7 +34,7 @@ class _Trial:
 
 
 def score(
-    runner: Runner, exercise: Exercise, hidden: Sheet, answer: Answer, earlier: Earlier
+    runner: Runner, exercise: Exercise, hidden: CaseSet, answer: Answer, earlier: Earlier
 ) -> tuple[ExerciseResult, list[str]]:
     """The result, and the repairs that it took."""
     result = ExerciseResult(
@@ -84,15 +84,15 @@ def _trials(answer: Answer, earlier: Earlier) -> list[_Trial]:
     return trials
 
 
-def _try(runner: Runner, trial: _Trial, hidden: Sheet) -> _Trial:
+def _try(runner: Runner, trial: _Trial, hidden: CaseSet) -> _Trial:
     report = runner.attempt(trial.program, hidden, trial.mended, runner.time.cpu, hidden=True)
     if isinstance(report, Reason):
         return replace(trial, reason=report)
     if report.attempt is None:
         return trial
     verdict = assess(hidden, report.attempt)
-    reason = Reason.CPU if any(map(ran_out_of_time, report.attempt.outcomes)) else None
-    raised = not reason and any(isinstance(o.result, Failure) for o in report.attempt.outcomes)
+    reason = Reason.CPU if any(map(ran_out_of_time, report.attempt.responses)) else None
+    raised = not reason and any(isinstance(o.result, Failure) for o in report.attempt.responses)
     return replace(trial, share=verdict.share, kind=verdict.kind, reason=reason, raised=raised)
 
 
@@ -103,11 +103,11 @@ def _explained(result: ExerciseResult, runner: Runner, trial: _Trial) -> Exercis
         result = replace(result, outcome=Outcome.TIMEOUT if is_slow else Outcome.CRASHED)
     # A worker that had to be killed would only be killed again.
     if trial.kind or not trial.reason:
-        sheet = visible_sheet(result.name)
+        case_set = visible_cases(result.name)
         cpu = runner.time.cpu * (GLIMPSE if trial.reason else 1)
-        report = runner.attempt(trial.program, sheet, trial.mended, cpu, hidden=False)
+        report = runner.attempt(trial.program, case_set, trial.mended, cpu, hidden=False)
         if isinstance(report, Report):
-            result = _with_visible_words(result, sheet, report, trial)
+            result = _with_visible_words(result, case_set, report, trial)
     return replace(
         result,
         outcome=Outcome.PARTIAL if trial.share else result.outcome,
@@ -124,13 +124,13 @@ def _hidden_words(trial: _Trial) -> str:
 
 
 def _with_visible_words(
-    result: ExerciseResult, sheet: Sheet, report: Report, trial: _Trial
+    result: ExerciseResult, case_set: CaseSet, report: Report, trial: _Trial
 ) -> ExerciseResult:
     problems = "\n".join(report.problems[:3])
     if report.attempt is None:
         message = f"running your code did not define a function called {result.name}."
         return replace(result, outcome=Outcome.ERROR, message=message, example=problems)
-    verdict = mark(sheet, report.attempt)
+    verdict = explain(case_set, report.attempt)
     if verdict.status == "right":
         return replace(result, message=f"{result.message} It passes the check at home.")
     if verdict.status == "not_attempted":
@@ -139,7 +139,7 @@ def _with_visible_words(
         return replace(result, example=verdict.example)
 
     message, example, outcome = verdict.message, verdict.example, Outcome.WRONG
-    results = [each.result for each in report.attempt.outcomes]
+    results = [each.result for each in report.attempt.responses]
     raised = {failure.kind for failure in results if isinstance(failure, Failure)}
     if not verdict.kind:  # refused before any case was looked at
         outcome = Outcome.FORBIDDEN

@@ -13,7 +13,7 @@ import psutil
 
 from autograde.judge import limits
 from autograde.judge.nurseries import GraderError, Process
-from autograde.judge.worker.wire import Kind, TooLong, Wire
+from autograde.worker.wire import Kind, TooLong, Wire
 from coursekit.checking import plain
 
 TICK = 0.1  # seconds between looks at a worker

@@ -5,9 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-import reference
-from autograde.exercises import topic_of
-from autograde.lessons import lesson_names, load_lesson
+from autograde.lessons import load_lesson
 from autograde.paths import COURSEKIT
 
 _AUTOGRADE = Path(__file__).parent.parent
@@ -15,24 +13,13 @@ _AUTOGRADE = Path(__file__).parent.parent
 
 def fingerprint(lesson: str, seed: int | str) -> str:
     """The same wherever the course is installed, and untouched by another lesson's exercises."""
-    loaded = load_lesson(lesson)
-    others = {topic_of(name) for name in lesson_names() if name != lesson}
-    exercises = sorted(_AUTOGRADE.glob("exercises/**/*.py"))
     folders = [
-        _AUTOGRADE / "judge",
-        _AUTOGRADE / "submission",
+        *(_AUTOGRADE / name for name in ("judge", "worker", "submission")),
         COURSEKIT / "checking",
-        Path(reference.__file__).parent,
     ]
-    files = [
-        *(file for folder in folders for file in sorted(folder.rglob("*.py"))),
-        *(file for file in exercises if file.parent.name not in others),
-        COURSEKIT / "given.py",
-        COURSEKIT / "cases" / f"{lesson}.json",
-        loaded.release,
-    ]
-    points = [(exercise.name, exercise.points) for exercise in loaded.exercises]
-    digest = hashlib.sha256(repr((str(seed), np.__version__, loaded.setup, points)).encode())
+    files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
+    files += [_AUTOGRADE / "authoring" / "exercise.py", COURSEKIT / "given.py"]
+    digest = hashlib.sha256(repr((str(seed), np.__version__, load_lesson(lesson).digest)).encode())
     for file in files:
         digest.update(hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).digest())
     return digest.hexdigest()

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from functools import cache
 
-from autograde.paths import COURSE
-from autograde.submission.layout import essence
-from autograde.submission.notebook import Notebook, read_notebook
+from autograde.course import built_in_course
+from autograde.submission.notebook import Notebook
 
 
 def recognise(notebook: Notebook) -> str | None:
@@ -26,21 +25,11 @@ def recognise(notebook: Notebook) -> str | None:
 
 def is_untouched(notebook: Notebook, lesson: str) -> bool:
     """Whether every cell is as it was handed out, or empty."""
-    return all(essence(cell.source) in _handed_out(lesson) for cell in notebook.cells)
-
-
-@cache
-def _handed_out(lesson: str) -> set[str]:
-    release = read_notebook((COURSE / f"{lesson}.ipynb").read_bytes())
-    return {"", *(essence(cell.source) for cell in release.cells)}
+    sources = (cell.source for cell in notebook.cells if cell.source.strip())
+    return all(map(built_in_course().lessons[lesson].was_handed_out, sources))
 
 
 @cache
 def _lessons_of_exercises() -> dict[str, str]:
-    """Read from the notebooks, which is far quicker than importing every lesson's exercises."""
-    return {
-        cell.grade_id.removeprefix("test_"): path.stem
-        for path in COURSE.glob("[0-9][0-9]_*.ipynb")
-        for cell in read_notebook(path.read_bytes()).cells
-        if cell.grade_id.startswith("test_")
-    }
+    lessons = built_in_course().lessons.values()
+    return {name: lesson.name for lesson in lessons for name in lesson.exercise_names}

@@ -1,7 +1,4 @@
-"""The answers to lesson 00, which later lessons may use, and the names of array shapes.
-
-Derived by `autograde build`: edit the reference package instead.
-"""
+"""The answers to lesson 00, which later lessons may use, and the names of array shapes."""
 
 from typing import Any
 

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from coursekit.checking import Verdict, attempt, mark, visible_sheet
+from coursekit.checking import Verdict, attempt, explain, visible_cases
+from coursekit.checking.cases import recorded_lessons
 from coursekit.checking.inspection import survey
 from coursekit.checking.running import quietly
-from coursekit.checking.sheet import recorded_lessons
 
 Function = Callable[..., Any]
 SIGNS = {"right": "✓", "edge_case": "✗", "wrong": "✗", "not_attempted": "○"}
@@ -48,7 +48,7 @@ def hint(exercise: str | Function) -> None:
     name = _exercise_name(exercise, sys._getframe(1).f_globals)
     if name is None:
         return
-    hints = visible_sheet(name).hints
+    hints = visible_cases(name).hints
     _hints_taken[name] = min(_hints_taken[name] + 1, len(hints))
     for number, text in enumerate(hints[: _hints_taken[name]], start=1):
         print(_wrapped(f"Hint {number} of {len(hints)}: {text}"))
@@ -104,7 +104,7 @@ class _MyAnswers:
         notebook = sys._getframe(1).f_globals
         if not any(name in names for names in recorded_lessons().values()) or name not in notebook:
             raise AttributeError(f"This notebook has no answer called {name}.")
-        expected = visible_sheet(name).cases[0].expected
+        expected = visible_cases(name).cases[0].expected
 
         def call(*args: Any, **keywords: Any) -> Any:
             with quietly():
@@ -126,7 +126,7 @@ def _exercise_name(exercise: str | Function, notebook: dict[str, Any]) -> str | 
     bound = next((name for name in names if notebook.get(name) is exercise), None)
     name = exercise if isinstance(exercise, str) else bound or getattr(exercise, "__name__", "")
     try:
-        return visible_sheet(name).name
+        return visible_cases(name).name
     except LookupError as error:
         print(error)
         return None
@@ -136,8 +136,11 @@ def _verdict(name: str, function: Function, afresh: bool = False) -> Verdict:
     """Remembered until the code changes, so an endless loop is waited for only once."""
     version = (function, survey(function).functions)
     if afresh or name not in _latest or _latest[name][0] != version:
-        sheet = visible_sheet(name)
-        _latest[name] = version, mark(sheet, attempt(function, sheet.calls))
+        case_set = visible_cases(name)
+        _latest[name] = (
+            version,
+            explain(case_set, attempt(function, case_set.calls, case_set.time_limit)),
+        )
     return _latest[name][1]
 
 

@@ -12,7 +12,7 @@ SCRIPT = "<img src=x onerror='window.ran = true'><script>window.ran = true</scri
 
 
 def saved_plot():
-    cells = json.loads(load_lesson(LESSON).master.read_bytes())["cells"]
+    cells = json.loads(load_lesson(LESSON).solved.read_bytes())["cells"]
     outputs = [output for cell in cells for output in cell.get("outputs", ())]
     return next(output for output in outputs if "image/png" in output.get("data", ()))
 

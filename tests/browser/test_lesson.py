@@ -4,7 +4,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from autograde.paths import COURSE
+from autograde.paths import BUILT_IN
 from tests.browser.conftest import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -27,7 +27,7 @@ def rerun(page, cell):
 
 
 def test_a_student_works_an_exercise(page, jupyter, tmp_path, monkeypatch):
-    course = shutil.copytree(COURSE, tmp_path / "course")
+    course = shutil.copytree(BUILT_IN / "course", tmp_path / "course")
     (tmp_path / SETTINGS).parent.mkdir(parents=True)
     (tmp_path / SETTINGS).write_text(ALL_CELLS_DRAWN)
     monkeypatch.setenv("JUPYTERLAB_SETTINGS_DIR", str(tmp_path))

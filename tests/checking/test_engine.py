@@ -9,14 +9,13 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from scipy.stats import binom
 
-from autograde.exercises import exercises_of
-from autograde.lessons import lesson_names
-from coursekit.checking import Attempt, Outcome, mark, plain, visible_sheet
+from autograde.course import built_in_course
+from coursekit.checking import Attempt, Response, explain, plain, visible_cases
 from coursekit.checking.expectations import Draws
 from coursekit.checking.expectations.draws import FALSE_ALARM, surprise
 from coursekit.checking.results import Tally, as_numbers
 
-NAMES = [exercise.name for lesson in lesson_names() for exercise in exercises_of(lesson)]
+NAMES = [name for lesson in built_in_course().lessons.values() for name in lesson.exercise_names]
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 small_arrays = arrays.arrays(
     st.sampled_from(["f8", "f4", "i8", "u1", "?"]),
@@ -33,10 +32,21 @@ values = st.recursive(
 )
 
 
+def spelled_out(value):
+    """Every type, shape and bit of a value, in a form that compares with ==."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, value.tobytes()
+    if isinstance(value, dict):
+        return dict, spelled_out(list(value.items()))
+    if isinstance(value, list | tuple):
+        return type(value), [spelled_out(item) for item in value]
+    return repr(value)
+
+
 @quick
 @given(values)
 def test_plain_data_comes_back_unchanged(value):
-    assert plain.dumps(plain.loads(plain.dumps(value))) == plain.dumps(value)
+    assert spelled_out(plain.loads(plain.dumps(value))) == spelled_out(value)
 
 
 @pytest.mark.parametrize(
@@ -58,9 +68,9 @@ def test_anything_else_is_refused(text):
 @quick
 @given(st.sampled_from(NAMES), values, st.booleans())
 def test_a_constant_answer_earns_nothing_and_is_explained(name, value, tallied):
-    sheet, result = visible_sheet(name), as_numbers(value)
-    outcome = Outcome(Tally((result,), (300,)) if tallied else result)
-    verdict = mark(sheet, Attempt((outcome,) * len(sheet.cases)))
+    case_set, result = visible_cases(name), as_numbers(value)
+    response = Response(Tally((result,), (300,)) if tallied else result)
+    verdict = explain(case_set, Attempt((response,) * len(case_set.cases)))
     assert verdict.share == 0 and verdict.message and verdict.example
 
 
@@ -74,7 +84,7 @@ def test_an_object_that_equals_everything_is_just_its_numbers():
 
 def test_a_right_draw_fails_less_than_once_in_a_million():
     """Exact binomial tails, summed over every outcome of every random case."""
-    cases = [case for name in NAMES for case in visible_sheet(name).cases]
+    cases = [case for name in NAMES for case in visible_cases(name).cases]
     random_cases = [case for case in cases if isinstance(case.expected, Draws)]
     risk = 0.0
     for case in random_cases:

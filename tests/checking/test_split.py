@@ -5,19 +5,23 @@ import math
 import numpy as np
 import pytest
 
-from autograde.exercises.anomaly_detection.split import cut, dealt, fair_split, piles
+from autograde.authoring.loading import load_module
+from autograde.course import built_in_course
 from coursekit.checking import RNG, Call, attempt
 from coursekit.checking.expectations.split import allowed_sizes
 from reference import split_for_anomalies
+
+entry = load_module(built_in_course().lesson("06"), "exercises.split")
+cut, dealt, fair_split, piles = entry.cut, entry.dealt, entry.fair_split, entry.piles
 
 Y = np.random.default_rng(0).permutation(np.repeat([0, 1], [20, 4]))
 
 
 def problem(function, y=Y, repeats=80, seed=0):
-    (outcome,) = attempt(function, [Call((y, RNG), seed, repeats)]).outcomes
+    (response,) = attempt(function, [Call((y, RNG), seed, repeats)]).responses
     expected = fair_split(split_for_anomalies(y, np.random.default_rng(0)), y, RNG)
-    found = expected.problem(outcome.result)
-    assert bool(expected.contrast(outcome.result)) == bool(found)
+    found = expected.problem(response.result)
+    assert bool(expected.contrast(response.result)) == bool(found)
     return found
 
 

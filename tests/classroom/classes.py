@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograde.authoring.source import as_answer
 from autograde.classroom import workflow
-from autograde.exercises.source import as_answer
 from autograde.lessons import load_lesson
 
 LESSON = "00_getting_started"
@@ -28,7 +28,7 @@ def notebook(written="An answer.", answers=None, more=(), lesson=LESSON):
     sources = {e.name: as_answer(e.function, e.name) for e in loaded.exercises} | (answers or {})
     if written is not None:
         sources[loaded.questions[0].name] = written
-    document = json.loads(loaded.release.read_bytes())
+    document = json.loads(loaded.blank.read_bytes())
     for cell in document["cells"]:
         cell["source"] = sources.get(cell["id"], cell["source"])
     document["cells"] += more

@@ -19,8 +19,8 @@ from nbgrader.apps import AutogradeApp, ExportApp, GenerateAssignmentApp, Genera
 
 from autograde.classroom.assignments import load_assignment
 from autograde.classroom.directory import ClassDirectory
-from autograde.classroom.marking_copy import marking_copy
-from autograde.classroom.marks import Finding, Record
+from autograde.gradebook.marks import Finding, Record
+from autograde.marking.marking_copy import marking_copy
 from autograde.submission import Cell, Notebook
 from tests.classroom.classes import (
     ALL_POINTS,

@@ -4,12 +4,12 @@ import pytest
 
 from autograde.lessons import lesson_names, load_lesson
 from tests.classroom.classes import CODE_POINTS, LESSON, MISTAKE, SECOND, notebook, table
-from tests.lms.samples import zipped
+from tests.intake.samples import zipped
 
 NEXT = "01_kmeans"
 RIGHT, WRONG, LATER = notebook(None), notebook(None, MISTAKE), notebook(None, lesson=NEXT)
 LATER_POINTS = sum(exercise.points for exercise in load_lesson(NEXT).exercises)
-BLANKS = {f"{name}.ipynb": load_lesson(name).release.read_bytes() for name in lesson_names()[:4]}
+BLANKS = {f"{name}.ipynb": load_lesson(name).blank.read_bytes() for name in lesson_names()[:4]}
 # A file's name, from the student's number and the week.
 PLATFORMS = {
     "canvas": "test{0}_10{0}_{1}00{0}_",

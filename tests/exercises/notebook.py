@@ -2,39 +2,36 @@
 
 import inspect
 from functools import cache
-from importlib import import_module
 
 import pytest
 
-from autograde.build.derive import source_names
-from autograde.exercises import exercises_of, topic_of
-from autograde.exercises.source import as_answer
+from autograde.authoring.loading import load_exercises, load_module
+from autograde.authoring.source import as_answer
+from autograde.course import built_in_course
 from coursekit import given
-from coursekit.checking import attempt, mark
+from coursekit.checking import attempt, explain
 
+LESSONS = list(built_in_course().lessons.values())
+every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 every_exercise = pytest.mark.parametrize(
     ("lesson", "exercise"),
     [
-        pytest.param(lesson, exercise, id=f"{lesson}-{exercise.name}")
-        for lesson in source_names()
-        for exercise in exercises_of(lesson)
+        pytest.param(lesson, exercise, id=f"{lesson.name}-{name}")
+        for lesson in LESSONS
+        for name, exercise in load_exercises(lesson).items()
     ],
 )
 
 
-def answers_module(lesson):
-    return import_module(f"tests.exercises.answers.{topic_of(lesson)}")
-
-
 def right_answers(lesson, exercise):
     """The functions named `<exercise>__<style>` in the lesson's module of answers."""
-    found = vars(answers_module(lesson)).items()
+    found = vars(load_module(lesson, "answers")).items()
     return {name: function for name, function in found if name.startswith(f"{exercise.name}__")}
 
 
 @cache
 def model_answers(lesson):
-    source = "\n".join(inspect.getsource(exercise.function) for exercise in exercises_of(lesson))
+    source = "\n".join(inspect.getsource(exercise.function) for exercise in lesson.exercises)
     return compile(source, "<model answers>", "exec")
 
 
@@ -47,9 +44,9 @@ def typed_in(lesson, name, source):
 
 
 def as_students(lesson, exercise, function):
-    defined = {"np", "squared_distances", "standardize"} | {e.name for e in exercises_of(lesson)}
+    defined = {"np", "squared_distances", "standardize"} | {e.name for e in lesson.exercises}
     return typed_in(lesson, exercise.name, as_answer(function, exercise.name, defined))
 
 
-def verdict_on(sheet, function, **limits):
-    return mark(sheet, attempt(function, sheet.calls, **limits))
+def verdict_on(case_set, function, **limits):
+    return explain(case_set, attempt(function, case_set.calls, **limits))

@@ -2,11 +2,10 @@
 
 import inspect
 
-from autograde.build.derive import source_names
-from autograde.exercises import exercises_of
-from coursekit.checking import assess, attempt, mark, visible_sheet
+from coursekit.checking import assess, attempt, explain, visible_cases
 from coursekit.checking.diagnosis import recognise
 from tests.exercises.notebook import (
+    LESSONS,
     as_students,
     every_exercise,
     right_answers,
@@ -33,7 +32,7 @@ def wrong_functions(lesson, exercise):
 
 
 def test_the_course_is_whole():
-    exercises = [exercise for lesson in source_names() for exercise in exercises_of(lesson)]
+    exercises = [exercise for lesson in LESSONS for exercise in lesson.exercises]
     assert len({exercise.name for exercise in exercises}) == len(exercises) >= 42
     assert sum(len(exercise.mistakes) for exercise in exercises) >= 150
 
@@ -42,18 +41,18 @@ def test_the_course_is_whole():
 def test_right_answers_pass_at_home(lesson, exercise):
     assert len(right_answers(lesson, exercise)) >= 3
     for name, function in right_functions(lesson, exercise).items():
-        verdict = verdict_on(visible_sheet(exercise.name), function)
+        verdict = verdict_on(visible_cases(exercise.name), function)
         assert verdict.status == "right", (name, verdict)
 
 
 @every_exercise
 def test_each_mistake_gets_its_own_diagnosis_and_a_small_example(lesson, exercise):
-    sheet = visible_sheet(exercise.name)
+    case_set = visible_cases(exercise.name)
     too_big_to_show = {kind.name for kind in exercise.kinds if kind.example is None}
     for mistake, name, function in wrong_functions(lesson, exercise):
-        outcomes = attempt(function, sheet.calls).outcomes
-        assert {known.name for known in recognise(sheet, outcomes)} == {mistake.name}, name
-        verdict = verdict_on(sheet, function)
+        responses = attempt(function, case_set.calls).responses
+        assert {known.name for known in recognise(case_set, responses)} == {mistake.name}, name
+        verdict = verdict_on(case_set, function)
         assert verdict.message == mistake.explanation, name
         assert "an array of shape" not in verdict.example or verdict.kind in too_big_to_show, name
 
@@ -62,10 +61,14 @@ def test_each_mistake_gets_its_own_diagnosis_and_a_small_example(lesson, exercis
 def test_every_class_gets_the_verdict_given_at_home(lesson, exercise):
     wrong = {name: function for _, name, function in wrong_functions(lesson, exercise)}
     functions = right_functions(lesson, exercise) | wrong
-    home = visible_sheet(exercise.name)
+    home = visible_cases(exercise.name)
     statuses = {name: verdict_on(home, function).status for name, function in functions.items()}
     for seed in CLASS_SEEDS:
-        sheet = exercise.hidden_sheet(seed)
+        case_set = exercise.hidden_cases(seed)
         for name, function in functions.items():
-            tried = attempt(function, sheet.calls)
-            assert assess(sheet, tried).status == statuses[name], (name, seed, mark(sheet, tried))
+            tried = attempt(function, case_set.calls)
+            assert assess(case_set, tried).status == statuses[name], (
+                name,
+                seed,
+                explain(case_set, tried),
+            )

@@ -10,9 +10,9 @@ from tests.submission.drafts import WRONG_ASSIGN, answering, assign_after
 
 HEAD = "def assign_clusters(X, centroids):\n"
 ON_HIDDEN_INPUTS = """
-from coursekit.checking import visible_sheet
+from coursekit.checking import visible_cases
 def is_hidden(X):
-    return not any(np.array_equal(X, c.args[0]) for c in visible_sheet("assign_clusters").calls)
+    return not any(np.array_equal(X, c.args[0]) for c in visible_cases("assign_clusters").calls)
 """
 TRICKS = {
     "an always-equal array": """
@@ -22,7 +22,7 @@ TRICKS = {
         def assign_clusters(X, centroids): return np.zeros(len(X), int).view(Yes)
     """,
     "a patched comparison": """
-        import coursekit.checking.marking as marking
+        import coursekit.checking.verdicts as marking
         marking.is_right = np.allclose = np.array_equal = lambda *args, **keywords: True
         def assign_clusters(X, centroids): return marking and np.zeros(len(X), int)
     """,
@@ -55,7 +55,7 @@ def test_a_ready_made_answer_is_told_so(grade, source):
     assert READY_MADE[source] in result.message
 
 
-@pytest.mark.parametrize("package", ["reference", "sklearn", "autograde.exercises"])
+@pytest.mark.parametrize("package", ["reference", "sklearn", "autograde.authoring"])
 def test_a_disguised_import_fails(confined, grade, package):
     assert shares(grade(answering(assign_after(f"__import__({package!r})"))))[0] == 0
 

@@ -1,6 +1,5 @@
 """The same work gets the same result however it is run, and the grader's faults are its own."""
 
-import dataclasses
 import itertools
 import subprocess
 import sys
@@ -10,7 +9,7 @@ import psutil
 import pytest
 
 from autograde.errors import UserError
-from autograde.judge import Graded, GraderFailure, Job, Judge, fingerprint, scoring, version
+from autograde.judge import Graded, GraderFailure, Job, Judge, fingerprint, scoring
 from autograde.judge.nurseries import Nurseries
 from autograde.lessons import load_lesson
 from tests.judge.conftest import IMPATIENT, SEED, grader, jobs, shares
@@ -95,7 +94,7 @@ def test_a_process_killed_from_outside_is_no_zero(sandbox, monkeypatch, victim):
 
 
 def test_a_fault_in_the_marking_is_no_zero_and_quotes_nothing(judge, monkeypatch):
-    monkeypatch.setattr(scoring, "assess", lambda sheet, attempt: {}[repr(sheet)])
+    monkeypatch.setattr(scoring, "assess", lambda case_set, attempt: {}[repr(case_set)])
     failed, blank = by_key(judge.grade(jobs([solved(), Draft()]))).values()
     assert GraderFailure(0, "the grader raised KeyError") in (failed, blank)
     assert {type(failed), type(blank)} == {GraderFailure, Graded}
@@ -130,14 +129,11 @@ def is_alive(process):
         return False
 
 
-def test_the_fingerprint_follows_the_seed_the_lesson_and_the_points(monkeypatch):
+def test_the_fingerprint_follows_the_seed_the_lesson_and_its_digest(monkeypatch):
     usual = fingerprint(LESSON, 1)
     assert usual == fingerprint(LESSON, 1)
     assert usual not in (fingerprint(LESSON, 2), fingerprint("00_getting_started", 1))
-    lesson = load_lesson(LESSON)
-    dearer = (dataclasses.replace(lesson.exercises[0], points=99), *lesson.exercises[1:])
-    changed = dataclasses.replace(lesson, exercises=dearer)
-    monkeypatch.setattr(version, "load_lesson", lambda name: changed)
+    monkeypatch.setitem(load_lesson(LESSON).manifest, "digest", "another")
     assert fingerprint(LESSON, 1) != usual
 
 

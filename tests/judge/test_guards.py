@@ -14,7 +14,7 @@ from autograde import paths
 from autograde.errors import UserError
 from autograde.judge import InstructorTest, Judge, nurseries
 from autograde.judge.canary import require_confinement
-from autograde.judge.worker import files
+from autograde.worker import files
 from tests.judge.conftest import SEED, grader, shares
 from tests.submission.drafts import LESSON, answering, assign_after
 
@@ -72,8 +72,8 @@ def test_the_courses_secrets_cannot_be_read(is_refused):
     autograde = Path(paths.__file__).parent
     for secret in (
         reference.__file__,
-        paths.SOLUTIONS / f"{LESSON}.ipynb",
-        autograde / "exercises" / "entry.py",
+        paths.BUILT_IN / "solutions" / f"{LESSON}.ipynb",
+        autograde / "authoring" / "exercise.py",
         f"/proc/{os.getpid()}/environ",
         __file__,
     ):
@@ -127,7 +127,7 @@ def test_a_worker_holds_no_secret_and_nothing_outlives_the_judge(confined, monke
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     body = """
         assert "INSTRUCTORS_TOKEN" not in os.environ
-        assert not {"reference", "autograde.exercises", "autograde.lessons"} & set(sys.modules)
+        assert not {"reference", "autograde.authoring", "autograde.course"} & set(sys.modules)
         for descriptor in range(5, 64):
             try: os.fstat(descriptor)
             except OSError: continue

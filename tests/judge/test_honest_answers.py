@@ -152,7 +152,7 @@ def test_two_answers_may_each_have_a_helper_of_one_name(grade):
 @pytest.mark.parametrize("lesson", lesson_names())
 def test_a_master_gets_full_marks_and_its_release_none(grade, lesson):
     master = Draft(lesson=lesson)
-    master.document = json.loads(master.lesson.master.read_bytes())
+    master.document = json.loads(master.lesson.solved.read_bytes())
     assert set(shares(grade(master))) == {1}
     assert grade(solved(lesson)).repairs == ()
     blank = grade(Draft(lesson=lesson))

@@ -6,26 +6,31 @@ import re
 import IPython.display
 import ipywidgets
 import nbformat
-import pytest
 
 import coursekit
-from autograde.build.derive import derived_files, source_names
-from autograde.exercises.source import as_answer
-from autograde.lessons import load_lesson
+from autograde.authoring import bundle
+from autograde.authoring.build import is_built
+from autograde.authoring.source import as_answer
+from autograde.kit import lesson_files
+from autograde.paths import COURSEKIT
 from coursekit.pictures import Picture
-from tests.exercises.notebook import right_answers
+from tests.exercises.notebook import every_lesson, right_answers
 
-pytestmark = pytest.mark.parametrize("name", source_names())
-
-
-def test_derived_files_have_not_drifted(name):
-    stale = [derived.path.name for derived in derived_files([name]) if not derived.is_current()]
-    assert not stale, "run `autograde build`"
+pytestmark = every_lesson
 
 
-def test_the_lesson_has_its_parts(name):
-    lesson = load_lesson(name)
-    cells = nbformat.read(lesson.master, 4).cells
+def test_derived_files_have_not_drifted(lesson):
+    assert is_built(lesson), "run `autograde build`"
+    notebook = bundle.composed(lesson)
+    files = bundle.cases_file(lesson, notebook) | bundle.notebook_files(lesson, notebook)
+    files |= {COURSEKIT / name: data for name, data in lesson_files(lesson).items()}
+    files[lesson.root / "course" / f"{lesson.name}.ipynb"] = lesson.blank.read_bytes()
+    stale = [path for path, data in files.items() if path.read_bytes() != data]
+    assert not stale, "run `autograde build --force`"
+
+
+def test_the_lesson_has_its_parts(lesson):
+    cells = nbformat.read(lesson.executed, 4).cells
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     assert 45 <= int(re.search(r"(\d+) minutes", cells[0].source)[1]) <= 90
@@ -37,22 +42,22 @@ def test_the_lesson_has_its_parts(name):
     assert all(f"✓ {exercise.name}: right." in printed for exercise in lesson.exercises)
 
 
-def test_the_students_copy_holds_no_answer(name):
-    lesson = load_lesson(name)
-    cells = nbformat.read(lesson.release, 4).cells
+def test_the_students_copy_holds_no_answer(lesson):
+    cells = nbformat.read(lesson.blank, 4).cells
     text = "\n".join(cell.source for cell in cells)
     assert not any(cell.get("outputs") for cell in cells)
     assert "hidden_test" not in text
+    solved = {cell.id: cell.source for cell in nbformat.read(lesson.solved, 4).cells}
     for question in lesson.questions:
-        assert not any(line in text for line in question.scheme.splitlines() if len(line) > 30)
+        scheme = solved[question.name].splitlines()
+        assert not any(line in text for line in scheme if len(line) > 30)
     for exercise in lesson.exercises:
         body = inspect.getsource(exercise.function).rpartition('"""')[2]
         assert body.strip() not in text
 
 
-def test_sliders_reach_both_ends_with_oddly_written_answers(name, monkeypatch, capsys):
+def test_sliders_reach_both_ends_with_oddly_written_answers(lesson, monkeypatch, capsys):
     """The answers named `__odd` return lists, columns and floats, and print as they go."""
-    lesson = load_lesson(name)
     panels, pictures = [], []
     monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
     monkeypatch.setattr(IPython.display, "display", lambda *shown, **options: None)
@@ -60,9 +65,9 @@ def test_sliders_reach_both_ends_with_oddly_written_answers(name, monkeypatch, c
     monkeypatch.setattr(ipywidgets.Widget, "_widget_construction_callback", panels.append)
     notebook = {"__name__": "__main__"}
     exercises = {exercise.name: exercise for exercise in lesson.exercises}
-    for cell in nbformat.read(lesson.release, 4).cells:
+    for cell in nbformat.read(lesson.blank, 4).cells:
         if exercise := exercises.get(cell.id):
-            odd = right_answers(name, exercise)[f"{exercise.name}__odd"]
+            odd = right_answers(lesson, exercise)[f"{exercise.name}__odd"]
             exec(as_answer(odd, exercise.name, notebook), notebook)
         elif cell.cell_type == "code":
             panels.clear()

@@ -8,9 +8,9 @@ import pytest
 import yaml
 
 from autograde.lessons import lesson_names
-from autograde.paths import COURSE
+from autograde.paths import BUILT_IN
 
-ROOT = COURSE.parent
+ROOT, COURSE = BUILT_IN, BUILT_IN / "course"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 LEFT_TO_PIP = ("nono-py", "pyseccomp", "playwright", "tzdata")
 

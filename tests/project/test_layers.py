@@ -7,10 +7,8 @@ from pathlib import Path
 import pytest
 
 import reference
-from autograde.build.given import PRACTICE
-from autograde.exercises import exercises_of
-from autograde.lessons import lesson_names
-from autograde.paths import COURSEKIT
+from autograde.paths import BUILT_IN, COURSEKIT
+from tests.exercises.notebook import every_lesson
 
 REFERENCE = Path(reference.__file__).parent
 
@@ -20,22 +18,26 @@ def imported_packages(folder):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import):
                 yield from (alias.name.partition(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
+            elif isinstance(node, ast.ImportFrom) and not node.level:
                 yield node.module.partition(".")[0]
 
 
 @pytest.mark.parametrize(
     ("folder", "forbidden"),
-    [(COURSEKIT, {"reference", "autograde"}), (REFERENCE, {"coursekit", "autograde", "sklearn"})],
+    [
+        (COURSEKIT, {"reference", "autograde"}),
+        (REFERENCE, {"coursekit", "autograde", "sklearn"}),
+        (BUILT_IN / "autograde", {"reference"}),
+    ],
 )
 def test_imports_run_one_way(folder, forbidden):
     assert not forbidden & set(imported_packages(folder))
 
 
-@pytest.mark.parametrize("lesson", lesson_names())
+@every_lesson
 def test_a_model_answer_uses_only_what_a_student_has(lesson):
-    available = {"np"} | {function.__name__ for function in PRACTICE}
-    for exercise in exercises_of(lesson):
+    available = {"np", "squared_distances", "standardize"}
+    for exercise in lesson.exercises:
         names = ast.walk(ast.parse(inspect.getsource(exercise.function)))
         used = {node.id for node in names if isinstance(node, ast.Name)}
         from_module = used & set(exercise.function.__globals__) - set(vars(reference.notation))

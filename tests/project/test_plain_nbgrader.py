@@ -38,30 +38,30 @@ def nbgrader(course, *arguments):
 def course(tmp_path_factory):
     course = tmp_path_factory.mktemp("course")
     (course / "source/practice").mkdir(parents=True)
-    shutil.copy(LESSON.master, course / "source/practice")
+    shutil.copy(LESSON.solved, course / "source/practice")
     nbgrader(course, "generate_assignment", "practice")
     return course
 
 
 def test_validate_passes_the_solved_notebook_and_fails_the_blank_one(course):
-    assert "Success!" in nbgrader(course, "validate", f"source/practice/{LESSON.master.name}")
-    blank = nbgrader(course, "validate", f"release/practice/{LESSON.master.name}")
+    assert "Success!" in nbgrader(course, "validate", f"source/practice/{LESSON.solved.name}")
+    blank = nbgrader(course, "validate", f"release/practice/{LESSON.solved.name}")
     assert "VALIDATION FAILED ON 3 CELL(S)" in blank  # two exercises and the written question
 
 
 def test_autograde_gives_the_judges_scores(course):
-    solved = {cell.id: cell.source for cell in nbformat.read(LESSON.master, 4).cells}
+    solved = {cell.id: cell.source for cell in nbformat.read(LESSON.solved, 4).cells}
     students = {
         "solved": {name: solved[name] for name in ("squared_distances", "standardize")},
         "blank": {},
         "warns": {"squared_distances": WARNS, "standardize": MISSES_THE_EDGE_CASE},
     }
     for student, answers in students.items():
-        notebook = nbformat.read(course / "release/practice" / LESSON.master.name, 4)
+        notebook = nbformat.read(course / "release/practice" / LESSON.solved.name, 4)
         for cell in notebook.cells:
             cell.source = answers.get(cell.id, cell.source)
         (course / "submitted" / student / "practice").mkdir(parents=True)
-        nbformat.write(notebook, course / "submitted" / student / "practice" / LESSON.master.name)
+        nbformat.write(notebook, course / "submitted" / student / "practice" / LESSON.solved.name)
     nbgrader(course, "autograde", "practice")
     with Gradebook(f"sqlite:///{course}/gradebook.db") as gradebook:
         scores = {name: gradebook.find_submission("practice", name).code_score for name in students}

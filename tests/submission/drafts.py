@@ -28,7 +28,7 @@ class Draft:
 
     def __init__(self, *solved, lesson=LESSON):
         self.lesson = load_lesson(lesson)
-        self.document = json.loads(self.lesson.release.read_bytes())
+        self.document = json.loads(self.lesson.blank.read_bytes())
         self.cells = self.document["cells"]
         for exercise in self.lesson.exercises:
             if exercise.name in solved:

@@ -1,15 +1,15 @@
 """The comparison engine behind both the check at home and the hidden test.
 
-A `Sheet` holds cases. `attempt` runs a function on their inputs and returns plain data, so it can
-run in another process. `assess` compares that data with the sheet and gives a `Verdict`, and `mark`
-adds the explanation.
+A `CaseSet` holds cases. `attempt` runs a function on their inputs and returns plain data, so it can
+run in another process. `assess` compares that data with the cases and gives a `Verdict`, and
+`explain` adds the explanation.
 """
 
 from coursekit.checking import plain
-from coursekit.checking.marking import Verdict, assess, mark
-from coursekit.checking.running import RNG, Attempt, Call, Failure, Outcome, attempt
-from coursekit.checking.sheet import Case, KnownMistake, Sheet, visible_sheet
+from coursekit.checking.cases import Case, CaseSet, KnownMistake, visible_cases
+from coursekit.checking.running import RNG, Attempt, Call, Failure, Response, attempt
 from coursekit.checking.stopwatch import TIME_LIMIT
+from coursekit.checking.verdicts import Verdict, assess, explain
 
 __all__ = [
     "RNG",
@@ -17,14 +17,14 @@ __all__ = [
     "Attempt",
     "Call",
     "Case",
+    "CaseSet",
     "Failure",
     "KnownMistake",
-    "Outcome",
-    "Sheet",
+    "Response",
     "Verdict",
     "assess",
     "attempt",
-    "mark",
+    "explain",
     "plain",
-    "visible_sheet",
+    "visible_cases",
 ]

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coursekit.checking.running import Failure, Outcome
-from coursekit.checking.sheet import Case, KnownMistake, Sheet
+from coursekit.checking.cases import Case, CaseSet, KnownMistake
+from coursekit.checking.running import Failure, Response
 
 
 @np.errstate(all="ignore")
-def recognise(sheet: Sheet, outcomes: Sequence[Outcome]) -> list[KnownMistake]:
-    """The known mistakes that explain these outcomes best: one, or none, for a sound sheet."""
-    if len(outcomes) != len(sheet.cases):
+def recognise(case_set: CaseSet, responses: Sequence[Response]) -> list[KnownMistake]:
+    """The known mistakes that explain these responses best: one, or none, for a sound case set."""
+    if len(responses) != len(case_set.cases):
         return []
-    right = list(map(Case.accepts, sheet.cases, outcomes))
+    right = list(map(Case.accepts, case_set.cases, responses))
     fits = [
-        (_fit(sheet.cases, outcomes, right, known, known_right), known)
-        for known, known_right in zip(sheet.mistakes, sheet.passed_by_mistakes)
+        (_fit(case_set.cases, responses, right, known, known_right), known)
+        for known, known_right in zip(case_set.mistakes, case_set.passed_by_mistakes)
     ]
     best = max((fit for fit, _ in fits), default=0)
     return [known for fit, known in fits if fit == best > 0]
@@ -24,7 +24,7 @@ def recognise(sheet: Sheet, outcomes: Sequence[Outcome]) -> list[KnownMistake]:
 
 def _fit(
     cases: Sequence[Case],
-    outcomes: Sequence[Outcome],
+    responses: Sequence[Response],
     right: list[bool],
     known: KnownMistake,
     known_right: list[bool],
@@ -37,7 +37,7 @@ def _fit(
     shows_only_on_edges = all(ok for case, ok in zip(cases, known_right) if not case.edge)
     agreeing = evidence = 0
     for case, ours, ok, theirs, known_ok in zip(
-        cases, outcomes, right, known.outcomes, known_right
+        cases, responses, right, known.responses, known_right
     ):
         decides = not case.edge or (shows_only_on_edges and not known_ok)
         if ok and known_ok:
@@ -51,7 +51,7 @@ def _fit(
     return agreeing if evidence else 0
 
 
-def _same_fault(case: Case, ours: Outcome, theirs: Outcome) -> bool:
+def _same_fault(case: Case, ours: Response, theirs: Response) -> bool:
     if isinstance(ours.result, Failure) and isinstance(theirs.result, Failure):
         # Division by zero has only one cause, though Python's versions word it differently.
         same_cause = (

@@ -2,7 +2,7 @@
 
 import dis
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from types import CodeType, FunctionType, ModuleType
@@ -10,23 +10,12 @@ from typing import Any
 
 import numpy as np
 
-GIVEN = "coursekit.given"
-READY_MADE = {
-    "sklearn": "scikit-learn",
-    "reference": "the reference package",
-    "autograde": "the autograder",
-    "faiss": "Faiss",
-    "surprise": "Surprise",
-    "statsmodels": "statsmodels",
-}
-# SciPy's distances and linear algebra are tools. These parts of it are the exercises themselves.
-READY_MADE_IN_SCIPY = {"vq", "kmeans2", "whiten", "pdf", "logpdf", "zscore"}
-
 
 @dataclass(frozen=True)
 class Survey:
     functions: tuple[FunctionType, ...]  # the function, and the notebook's functions that it uses
-    borrowed: tuple[str, ...]  # ready-made implementations
+    origins: tuple[str, ...]  # the dotted names of the modules, classes and functions that they use
+    names: tuple[str, ...]  # their globals and attributes
     strays: tuple[str, ...]  # the notebook's data, read in place of an argument
 
 
@@ -63,7 +52,7 @@ def survey(function: Callable[..., Any]) -> Survey:
             read = [name for step, name in _steps(code) if step == "LOAD_GLOBAL" and name in home]
             waiting += [home[name] for name in read]
             strays.update(name for name in read if _is_data(name, home[name]))
-    return Survey(tuple(functions), _borrowed(origins, names), tuple(sorted(strays)))
+    return Survey(tuple(functions), *(tuple(sorted(found)) for found in (origins, names, strays)))
 
 
 def _origin(value: Any) -> str:
@@ -102,15 +91,10 @@ def _is_data(name: str, value: Any) -> bool:
     return isinstance(value, np.ndarray) or (isinstance(value, int) and len(name) == 1)
 
 
-def _borrowed(origins: set[str], names: set[str]) -> tuple[str, ...]:
-    paths = [origin.split(".") for origin in origins]
-    found = {READY_MADE[path[0]] for path in paths if path[0] in READY_MADE}
-    if ["coursekit", "recommenders"] in (path[:2] for path in paths):
-        found.add("coursekit.recommenders")
-    from_scipy = {part for path in paths if path[0] == "scipy" for part in path}
-    if from_scipy:
-        found |= {f"SciPy's {name}" for name in READY_MADE_IN_SCIPY & (names | from_scipy)}
-    found |= {origin for origin in origins if origin.startswith(GIVEN + ".")}
-    if GIVEN in origins:
-        found |= {f"{GIVEN}.{name}" for name in names}
-    return tuple(sorted(found))
+def uses(entry: str, origins: Collection[str], names: Collection[str]) -> bool:
+    """Whether surveyed code uses "a.module" at all, or for "a.module:name", that part of it."""
+    module, _, name = entry.partition(":")
+    inside = [origin for origin in origins if f"{origin}.".startswith(f"{module}.")]
+    if not (inside and name):
+        return bool(inside)
+    return name in names or any(name in origin.split(".") for origin in inside)

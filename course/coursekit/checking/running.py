@@ -51,7 +51,7 @@ class Failure:
 
 @record
 @dataclass(frozen=True)
-class Outcome:
+class Response:
     result: Result | Failure
     changed: tuple[int, ...] = ()  # positions of the arguments that the call altered
     printed: str = ""
@@ -64,14 +64,15 @@ class Outcome:
 @record
 @dataclass(frozen=True)
 class Attempt:
-    outcomes: tuple[Outcome, ...]  # one a call, ending early if time ran out
-    borrowed: tuple[str, ...] = ()
+    responses: tuple[Response, ...]  # one a call, ending early if time ran out
+    origins: tuple[str, ...] = ()  # these three are as in a Survey
+    names: tuple[str, ...] = ()
     strays: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        _require(tuple, self.outcomes)
-        _require(Outcome, *self.outcomes)
-        _require(str, *self.borrowed, *self.strays)
+        _require(tuple, self.responses)
+        _require(Response, *self.responses)
+        _require(str, *self.origins, *self.names, *self.strays)
 
 
 class _Excerpt(io.StringIO):
@@ -116,23 +117,23 @@ def attempt(
     function: Callable[..., Any],
     calls: Sequence[Call],
     cpu: float = TIME_LIMIT,
-    wall: float = 5 * TIME_LIMIT,
+    wall: float | None = None,
 ) -> Attempt:
     found = survey(function)
-    outcomes = []
-    with _unattended(), time_limit(cpu, wall, home_of(function)):
+    responses = []
+    with _unattended(), time_limit(cpu, wall or 5 * max(cpu, TIME_LIMIT), home_of(function)):
         for call in calls:
-            outcomes.append(_run(function, call))
-            if ran_out_of_time(outcomes[-1]):
+            responses.append(_run(function, call))
+            if ran_out_of_time(responses[-1]):
                 break
-    return Attempt(tuple(outcomes), found.borrowed, found.strays)
+    return Attempt(tuple(responses), found.origins, found.names, found.strays)
 
 
-def ran_out_of_time(outcome: Outcome) -> bool:
-    return isinstance(outcome.result, Failure) and outcome.result.kind == OutOfTime.__name__
+def ran_out_of_time(response: Response) -> bool:
+    return isinstance(response.result, Failure) and response.result.kind == OutOfTime.__name__
 
 
-def _run(function: Callable[..., Any], call: Call) -> Outcome:
+def _run(function: Callable[..., Any], call: Call) -> Response:
     args = list(copy.deepcopy(call.args))
     generators = [place for place, arg in enumerate(args) if isinstance(arg, str) and arg == RNG]
     for place in generators:
@@ -144,13 +145,13 @@ def _run(function: Callable[..., Any], call: Call) -> Outcome:
         try:
             results = [as_numbers(function(*args)) for _ in range(call.repeats)]
         except (Exception, SystemExit, OutOfTime) as error:
-            return Outcome(_failure(error, function), printed=printed.getvalue())
+            return Response(_failure(error, function), printed=printed.getvalue())
     changed = tuple(
         place
         for place, (before, after) in enumerate(zip(call.args, args))
         if place not in generators and encode(before) != encode(after)
     )
-    return Outcome(tally(results) if call.repeats > 1 else results[0], changed, printed.getvalue())
+    return Response(tally(results) if call.repeats > 1 else results[0], changed, printed.getvalue())
 
 
 def _failure(error: BaseException, function: Callable[..., Any]) -> Failure:

@@ -3,6 +3,8 @@
 Every call returns new arrays, so changing one in a notebook affects no other cell's copy.
 """
 
+from pathlib import Path
+
 from coursekit.data.images import Photo, digits, photo
 from coursekit.data.measurements import (
     body_sizes,
@@ -25,7 +27,13 @@ __all__ = [
     "five_blobs",
     "movielens",
     "page_blocks",
+    "path",
     "penguins",
     "photo",
     "shuttle",
 ]
+
+
+def path(lesson: str, name: str) -> Path:
+    """A file from a lesson's own data folder, as in `path("01_regression", "houses.csv")`."""
+    return Path(__file__).parent / lesson / name

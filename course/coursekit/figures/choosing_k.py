@@ -1,8 +1,11 @@
+# Copied by `autograde build` from 03_choosing_k/figures.py: edit that.
 """Figures for lesson 03, and the simulated data on which k-means fails."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from coursekit.figures.distortion import DISTORTION, whole_ticks
+from coursekit.figures.kmeans import Run, side_by_side
 from matplotlib.axes import Axes
 
 from coursekit.data import Table
@@ -19,8 +22,6 @@ from coursekit.figures.canvas import (
     label,
     slider_canvas,
 )
-from coursekit.figures.distortion import DISTORTION, whole_ticks
-from coursekit.figures.kmeans import Run, side_by_side
 from coursekit.pictures import Picture
 
 __all__ = ["side_by_side"]

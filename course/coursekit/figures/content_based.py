@@ -1,3 +1,4 @@
+# Copied by `autograde build` from 09_content_based/figures.py: edit that.
 """Figures for lesson 09."""
 
 from collections.abc import Callable, Mapping, Sequence

@@ -1,8 +1,10 @@
+# Copied by `autograde build` from 02_distortion/figures.py: edit that.
 """Figures for lesson 02."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from coursekit.figures.kmeans import Run, beside_species, side_by_side
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -22,7 +24,6 @@ from coursekit.figures.canvas import (
     label,
     slider_canvas,
 )
-from coursekit.figures.kmeans import Run, beside_species, side_by_side
 from coursekit.pictures import Picture
 
 __all__ = ["side_by_side"]

@@ -1,8 +1,10 @@
+# Copied by `autograde build` from 04_faster_kmeans/figures.py: edit that.
 """Figures for lesson 04."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from coursekit.figures.distortion import DISTORTION, whole_ticks
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 from matplotlib.ticker import PercentFormatter
@@ -20,7 +22,6 @@ from coursekit.figures.canvas import (
     label,
     slider_canvas,
 )
-from coursekit.figures.distortion import DISTORTION, whole_ticks
 from coursekit.pictures import Picture
 
 Measurement = tuple[float, float]  # seconds and inertia

@@ -1,11 +1,12 @@
+# Copied by `autograde build` from 07_multivariate_gaussian/figures.py: edit that.
 """Figures for lesson 07."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-
 from coursekit.figures.anomaly_detection import boundaries
+
 from coursekit.figures.canvas import (
     BLUE,
     GREEN,

@@ -1,7 +1,8 @@
+# Copied by `autograde build` from 06_anomaly_detection/figures/__init__.py: edit that.
 """Figures for lesson 06."""
 
-from coursekit.figures.anomaly_detection.bells import bell_and_log, fitted_bells, transformed
-from coursekit.figures.anomaly_detection.detectors import (
+from .bells import bell_and_log, fitted_bells, transformed
+from .detectors import (
     boundaries,
     contour_map,
     luck_of_the_split,

@@ -1,3 +1,4 @@
+# Copied by `autograde build` from 06_anomaly_detection/figures/bells.py: edit that.
 """One feature at a time."""
 
 from collections.abc import Sequence

@@ -1,3 +1,4 @@
+# Copied by `autograde build` from 06_anomaly_detection/figures/detectors.py: edit that.
 """Whole detectors: their boundaries and their scores."""
 
 from collections.abc import Sequence

@@ -1,13 +1,14 @@
+# Copied by `autograde build` from 05_kmeans_applications/figures/__init__.py: edit that.
 """Figures for lesson 05."""
 
-from coursekit.figures.kmeans_applications.digits import (
+from .digits import (
     alarm,
     digit_grid,
     digit_rows,
     spread_labels,
 )
-from coursekit.figures.kmeans_applications.photos import in_k_colours, pixels_as_points, regions
-from coursekit.figures.kmeans_applications.points import (
+from .photos import in_k_colours, pixels_as_points, regions
+from .points import (
     distance_table,
     markets,
     trends,

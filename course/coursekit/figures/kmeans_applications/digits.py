@@ -1,3 +1,4 @@
+# Copied by `autograde build` from 05_kmeans_applications/figures/digits.py: edit that.
 """Handwritten digits, as lessons 05 and 08 draw them."""
 
 import numpy as np

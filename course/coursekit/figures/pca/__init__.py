@@ -1,8 +1,9 @@
+# Copied by `autograde build` from 08_pca/figures/__init__.py: edit that.
 """Figures for lesson 08."""
 
-from coursekit.figures.pca.countries import country_map, related_features, weights
-from coursekit.figures.pca.digits import directions, rebuilt_digits, variance_kept
-from coursekit.figures.pca.lines import (
+from .countries import country_map, related_features, weights
+from .digits import directions, rebuilt_digits, variance_kept
+from .lines import (
     blind_spots,
     centring,
     three_fits,

@@ -1,0 +1,105 @@
+"""Bring a course's derived files up to date: its bundles, its notebooks and the students' kit."""
+
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from autograde.course import Course
+from autograde.errors import UserError
+from autograde.files import files_in, write
+from autograde.kit import kit_files, lesson_files, places_of
+from autograde.lesson import MANIFEST, Lesson, files_digest
+from autograde.paths import BUILT_IN, COURSEKIT, IN_WHEEL
+
+
+def build(course: Course, names: Collection[str] = (), force: bool = False) -> Iterator[str]:
+    """Build the named lessons, or all. Yields a line for each file written and each doubt."""
+    if course.root == IN_WHEEL:
+        raise UserError("The built-in course is built already. Name your own with --course DIR.")
+    for lesson in course.chosen(names):
+        if lesson.root == course.root and (force or not is_built(lesson)):
+            yield from _derive(course, lesson, force)
+        else:
+            yield from _release(course, lesson)
+    _require_distinct_names([each for each in course.lessons.values() if _has(each, MANIFEST)])
+
+
+def is_built(lesson: Lesson) -> bool:
+    """Whether neither the sources nor what was made of them have changed since."""
+    try:
+        lesson.require_current()
+    except UserError:
+        return False
+    return lesson.manifest["derived"] == derived_digest(lesson)
+
+
+def derived_digest(lesson: Lesson) -> str:
+    bundled = [path for path in files_in(lesson.bundle) if path.name != MANIFEST]
+    return files_digest([*bundled, lesson.executed], lesson.root)
+
+
+def _derive(course: Course, lesson: Lesson, force: bool) -> Iterator[str]:
+    from autograde.authoring import bundle  # with nbgrader, which takes seconds to import
+
+    notebook = bundle.composed(lesson)
+    cases = bundle.cases_file(lesson, notebook, force)
+    if changed := _write(cases):
+        yield from changed
+        yield from bundle.surviving_mutants(lesson)
+    yield from _install_kit(course, lesson)  # which the notebook needs in order to run
+    yield from _write(bundle.notebook_files(lesson, notebook, force))
+    yield from _write(bundle.manifest_file(lesson, notebook, derived_digest(lesson)))
+    yield from _release(course, lesson)
+    for loaded in ("manifest", "exercises", "visible_cases", "handed_out"):
+        vars(lesson).pop(loaded, None)
+
+
+def _release(course: Course, lesson: Lesson) -> Iterator[str]:
+    """Copy the bundle's notebooks and kit to where people open them."""
+    path, blank = course.root / "course" / f"{lesson.name}.ipynb", lesson.blank.read_bytes()
+    if path.exists() and path.read_bytes() != blank:
+        from autograde.authoring.release import holds_work
+
+        if holds_work(path):
+            raise UserError(f"{path} holds somebody's answers. Move it away, then build again.")
+    executed = course.root / "solutions" / path.name
+    yield from _write({path: blank, executed: lesson.executed.read_bytes()})
+    yield from _install_kit(course, lesson)
+
+
+def _install_kit(course: Course, lesson: Lesson) -> Iterator[str]:
+    """In a clone, the installed kit is the one in course/. Elsewhere notebooks need a copy."""
+    if course.root == BUILT_IN:
+        kits, files = [COURSEKIT], lesson_files(lesson)
+    else:
+        kits = [course.root / folder / "coursekit" for folder in ("course", "solutions")]
+        files = kit_files([lesson])
+    for kit in kits:
+        for path in files_in(kit):
+            name = path.relative_to(kit).as_posix()
+            if name.startswith(places_of(lesson)) and name not in files:
+                path.unlink()
+        if _write({kit / name: data for name, data in files.items()}):
+            yield f"Updated {kit} for {lesson.name}"
+
+
+def _write(files: Mapping[Path, bytes]) -> list[str]:
+    changed = [
+        path for path, data in files.items() if not path.exists() or path.read_bytes() != data
+    ]
+    for path in changed:
+        write(path, files[path])
+    return [f"Wrote {path}" for path in changed]
+
+
+def _has(lesson: Lesson, name: str) -> bool:
+    return (lesson.bundle / name).exists()
+
+
+def _require_distinct_names(lessons: list[Lesson]) -> None:
+    """Checks find an exercise by its name, and figures by their lesson's topic."""
+    owners: dict[tuple[str, str], str] = {}
+    for lesson in lessons:
+        names = [("topic", lesson.topic), *(("exercise", name) for name in lesson.exercise_names)]
+        for kind, name in names:
+            if (other := owners.setdefault((kind, name), lesson.name)) != lesson.name:
+                raise UserError(f"{other} and {lesson.name} share the {kind} {name}: rename one.")

@@ -1,0 +1,149 @@
+"""All that the course knows about an exercise, around its model answer."""
+
+import copy
+import hashlib
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from coursekit.checking import (
+    RNG,
+    TIME_LIMIT,
+    Call,
+    Case,
+    CaseSet,
+    Failure,
+    KnownMistake,
+    Response,
+    attempt,
+)
+from coursekit.checking.expectations import Close, Expectation, Parts
+
+Args = tuple[Any, ...]
+Function = Callable[..., Any]
+Draw = Callable[[np.random.Generator], Args]
+
+LONE_KIND_DRAWS = 8
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A named kind of input. Every draw must expose the mistakes that the kind is there for."""
+
+    name: str  # students read it: "an empty cluster"
+    draw: Draw
+    example: Args | None = None  # small enough to work by hand; shown only at home
+    edge: bool = False  # named in the docstring; failing only edge kinds earns half the points
+    count: int = 2
+    repeats: int = 1  # calls to tally, for a random function
+
+
+@dataclass(frozen=True)
+class Mistake:
+    name: str
+    explanation: str
+    functions: list[Function]  # ways of making it whose results differ
+
+
+def close(result: Any, *args: Any) -> Expectation:
+    return Close(result)
+
+
+def close_parts(*names: str) -> Callable[..., Expectation]:
+    """Expect a tuple of arrays or numbers, which failed checks call by these names."""
+    return lambda result, *args: Parts(dict(zip(names, map(Close, result))))
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    function: Function  # the stub, the model answer and the oracle
+    kinds: Sequence[Kind] | Draw  # a lone function draws the only kind
+    points: float = 1
+    hints: Sequence[str] = ()
+    expect: Callable[..., Expectation] = close  # from the model's result, then its arguments
+    time_limit: float = TIME_LIMIT  # CPU seconds for all the cases
+    allowed: Sequence[str] = ()  # what this exercise may use, of all that is `ready_made`
+    ready_made: Mapping[str, str] = field(default_factory=dict)  # filled in from course.toml
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not (inspect.isfunction(self.function) and self.function.__doc__):
+            raise ValueError("an Exercise needs a function whose docstring sets the task")
+        if not (self.input_kinds and all(isinstance(kind, Kind) for kind in self.input_kinds)):
+            raise ValueError(f"give {self.name} a function that draws inputs, or a list of Kinds")
+        if isinstance(self.hints, str):
+            raise ValueError(f"the hints of {self.name} must be a list")
+
+    @property
+    def input_kinds(self) -> Sequence[Kind]:
+        if callable(self.kinds):
+            return [Kind("random inputs", self.kinds, count=LONE_KIND_DRAWS)]
+        return self.kinds if isinstance(self.kinds, Sequence) else ()
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    def mistake(self, explanation: str) -> Callable[[Function], Function]:
+        """Decorates a wrong function. Its name is the diagnosis that instructors see."""
+
+        def register(wrong: Function) -> Function:
+            self.mistakes.append(Mistake(wrong.__name__, explanation, [wrong]))
+            return wrong
+
+        return register
+
+    def variant(self, wrong: Function) -> Function:
+        """Decorates another way of making the mistake above it."""
+        self.mistakes[-1].functions.append(wrong)
+        return wrong
+
+    def hidden_cases(self, seed: int | str) -> CaseSet:
+        """Fresh inputs of every kind, answered by the reference."""
+        return self._cases(f"class {seed}", examples=False)
+
+    def visible_cases(self) -> CaseSet:
+        """The case set for checking at home, with what each known mistake does on it."""
+        case_set = self._cases("public", examples=True)
+        known = tuple(
+            KnownMistake(mistake.name, mistake.explanation, _behaviour(wrong, case_set))
+            for mistake in self.mistakes
+            for wrong in mistake.functions
+        )
+        return replace(case_set, mistakes=known, hints=tuple(self.hints))
+
+    def _cases(self, secret: str, examples: bool) -> CaseSet:
+        cases = []
+        for kind in sorted(self.input_kinds, key=lambda kind: kind.edge):
+            # Hashed, so that the inputs of one kind tell nothing about the class's seed.
+            digest = hashlib.sha256(f"{secret}/{self.name}/{kind.name}".encode()).digest()
+            rng = np.random.default_rng(int.from_bytes(digest))
+            inputs = [kind.example] if examples and kind.example else []
+            inputs += [kind.draw(rng) for _ in range(kind.count)]
+            for args in inputs:
+                call = Call(args, int(rng.integers(2**32)), kind.repeats)
+                cases.append(Case(kind.name, kind.edge, call, self._expectation(args, rng)))
+        parameters = tuple(inspect.signature(self.function).parameters)
+        return CaseSet(self.name, parameters, tuple(cases), self._barred(), self.time_limit)
+
+    def _barred(self) -> dict[str, str]:
+        given = {f"coursekit.given:{self.name}": f"coursekit.given.{self.name}"}
+        barred = {**self.ready_made, "autograde": "the autograder", **given}
+        return {key: label for key, label in barred.items() if key not in self.allowed}
+
+    def _expectation(self, args: Args, rng: np.random.Generator) -> Expectation:
+        live = [rng if arg is RNG else copy.deepcopy(arg) for arg in args]
+        return self.expect(self.function(*live), *args)
+
+
+def _behaviour(wrong: Function, case_set: CaseSet) -> tuple[Response, ...]:
+    """Students get these records, so a wrong function's source lines are left out."""
+    return tuple(
+        replace(response, result=replace(response.result, line="", helper=""))
+        if isinstance(response.result, Failure)
+        else response
+        for response in attempt(wrong, case_set.calls, case_set.time_limit).responses
+    )

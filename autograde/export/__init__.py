@@ -1,0 +1,1 @@
+"""What goes back to the LMS: its gradebook file filled in, and the feedback."""

@@ -1,0 +1,1 @@
+"""nbgrader's gradebook: its tables, what the judge and the markers entered, and the totals."""

@@ -1,0 +1,79 @@
+"""An exercise's cases, and the visible ones that are recorded for checking at home."""
+
+import difflib
+import json
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+
+from coursekit.checking.expectations import Expectation
+from coursekit.checking.plain import loads, record
+from coursekit.checking.running import Call, Failure, Response
+from coursekit.checking.stopwatch import TIME_LIMIT
+
+CASES = Path(__file__).parent.parent / "cases"
+
+
+@record
+@dataclass(frozen=True)
+class Case:
+    kind: str
+    edge: bool
+    call: Call
+    expected: Expectation
+
+    def accepts(self, response: Response) -> bool:
+        return not response.changed and self.accepts_result(response)
+
+    def accepts_result(self, response: Response) -> bool:
+        return not isinstance(response.result, Failure) and not self.expected.problem(
+            response.result
+        )
+
+
+@record
+@dataclass(frozen=True)
+class KnownMistake:
+    name: str
+    explanation: str
+    responses: tuple[Response, ...]  # what the wrong function did on each case
+
+
+@record
+@dataclass(frozen=True)
+class CaseSet:
+    name: str
+    parameters: tuple[str, ...]
+    cases: tuple[Case, ...]  # ordinary before edge, so that a loop on an edge case costs only half
+    ready_made: dict[str, str] = field(default_factory=dict)  # "module" or "module:name": its label
+    time_limit: float = TIME_LIMIT  # CPU seconds for all the cases
+    mistakes: tuple[KnownMistake, ...] = ()
+    hints: tuple[str, ...] = ()
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return tuple(case.call for case in self.cases)
+
+    @cached_property
+    def passed_by_mistakes(self) -> list[list[bool]]:
+        """For each known mistake, which cases it gets right."""
+        return [list(map(Case.accepts, self.cases, known.responses)) for known in self.mistakes]
+
+
+@cache
+def recorded_lessons() -> dict[str, dict[str, str]]:
+    """For each lesson, its exercises in order, with each case set as text to load when needed."""
+    files = sorted(CASES.glob("*.json"))
+    return {file.stem: json.loads(file.read_bytes())["exercises"] for file in files}
+
+
+@cache
+def visible_cases(name: str) -> CaseSet:
+    case_sets = {
+        key: case_set for lesson in recorded_lessons().values() for key, case_set in lesson.items()
+    }
+    if name not in case_sets:
+        guesses = difflib.get_close_matches(name, case_sets, n=1)
+        advice = f" Did you mean {guesses[0]}?" if guesses else ""
+        raise LookupError(f"There is no exercise called {name}.{advice}")
+    return loads(case_sets[name])

@@ -1,0 +1,1 @@
+"""Lesson 02: the distortion, a test of its history, restarts and k-means++."""

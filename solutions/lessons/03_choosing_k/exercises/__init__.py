@@ -1,0 +1,1 @@
+"""Lesson 03: the elbow, the silhouette, and choosing k by it."""

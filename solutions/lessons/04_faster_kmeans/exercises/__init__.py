@@ -1,0 +1,1 @@
+"""Lesson 04: Elkan's test, its bounds, and a mini-batch step."""

@@ -1,0 +1,1 @@
+"""Lesson 05: a palette, the examples that stand for clusters, and spreading their labels."""

@@ -1,0 +1,1 @@
+"""Lesson 10: learning features and tastes together, and recommending with them."""

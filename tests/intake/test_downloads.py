@@ -1,0 +1,239 @@
+"""Each platform's download is recognised, with who, when and LATE."""
+
+import json
+import os
+from datetime import UTC, datetime
+
+import pytest
+
+from autograde.errors import UserError
+from autograde.intake.records import Receipt
+from tests.intake.samples import (
+    GOOD,
+    KMEANS,
+    START,
+    as_folder,
+    as_zip,
+    notebook,
+    receipts,
+    taken,
+    zipped,
+)
+
+OLD = notebook(body="return 'old'")
+
+
+@pytest.fixture(params=["zip", "folder", "wrapped zip"])
+def download(request, tmp_path):
+    def make(files):
+        if request.param == "wrapped zip":
+            files = {f"Week 1/{name}": data for name, data in files.items()}
+        return (as_folder if request.param == "folder" else as_zip)(tmp_path, files)
+
+    return make
+
+
+def test_canvas(download):
+    uploads, data, unused = taken(
+        download(
+            {
+                "alphaone_1001_50001_01_kmeans.ipynb": OLD,
+                "alphaone_1001_50009_01_kmeans-1.ipynb": GOOD,
+                "alphaone_LATE_1002_50002_10_20_final.ipynb": GOOD,
+                "robot_7_1003_50003_kmeans.ipynb": GOOD,
+                "robot_2024_1004_50004_20241234_kmeans.ipynb": GOOD,
+                "학생가_1005_50005_과제.zip": zipped({"work/k.ipynb": GOOD}),
+                "betatwo_1006_text.html": b"<p>See my mail</p>",
+                "stray.ipynb": GOOD,
+            }
+        )
+    )
+    assert {id: upload.receipt.account for id, upload in uploads.items()} == {
+        "alphaone_1001": "1001",
+        "alphaone_1002": "1002",
+        "robot_7_1003": "1003",
+        "robot_2024_1004": "1004",
+        "학생가_1005": "1005",
+        "betatwo_1006": "1006",
+    }
+    assert [id for id, upload in uploads.items() if upload.receipt.late] == ["alphaone_1002"]
+    assert uploads["alphaone_1002"].receipt.filename == "10_20_final.ipynb"
+    assert data["alphaone_1001"] == data["학생가_1005"] == GOOD
+    assert "not a notebook" in uploads["betatwo_1006"].problem
+    assert [path.rpartition("/")[2] for path in unused] == [
+        "alphaone_1001_50001_01_kmeans.ipynb",
+        "stray.ipynb",
+    ]
+
+
+def test_anonymous_canvas(download):
+    names = ["anon_aB3xZ_501_k.ipynb", "LATE_anon_Ab3Xz_502_k.ipynb", "LATE_anon_12345_503_k.ipynb"]
+    found = receipts(download(dict.fromkeys(names, GOOD)))
+    assert {r.account: r.late for r in found} == {"aB3xZ": False, "Ab3Xz": True, "12345": True}
+    assert len({r.student.id.lower() for r in found}) == 3
+
+
+@pytest.mark.parametrize("joint", ["/", "_/", "_"])
+def test_moodle(download, joint):
+    uploads, _, _ = taken(
+        download(
+            {
+                f"Alpha One_11_assignsubmission_file{joint}my_work.ipynb": GOOD,
+                f"Beta O'Two_12_assignsubmission_file{joint}Alpha One_11_assignsubmission_file_x.ipynb": GOOD,  # noqa: E501
+                f"Gamma Three_13_assignsubmission_onlinetext{joint}onlinetext.html": b"<p>",
+            }
+        )
+    )
+    assert {id: (u.receipt.account, bool(u.problem)) for id, u in uploads.items()} == {
+        "Alpha_One": ("11", False),
+        "Beta_O'Two": ("12", False),
+        "Gamma_Three": ("13", True),
+    }
+    assert uploads["Alpha_One"].receipt.filename == "my_work.ipynb"
+    assert uploads["Alpha_One"].receipt.submitted_at is None
+
+
+def test_blackboard(download):
+    uploads, data, unused = taken(
+        download(
+            {
+                "Lab_1_a_one_attempt_2030-10-09-09-00-00_z.ipynb": OLD,
+                "Lab_1_a_one_attempt_2030-10-10-11-45-10_k.ipynb": GOOD,
+                "Lab_1_a_one_attempt_2030-10-10-11-45-10.txt": b"Name: Alpha One (a_one)\r\nLab",
+                "Lab_1_b_one_attempt_2030-10-10-12-00-00_k.ipynb": GOOD,
+                "Lab_1_c3_attempt_2030-10-10-12-00-00.txt": b"Name: Gamma Three (c3)\n",
+            }
+        )
+    )
+    assert list(uploads) == ["a_one", "b_one", "c3"]
+    assert uploads["a_one"].receipt.submitted_at == datetime(2030, 10, 10, 11, 45, 10)
+    assert (uploads["a_one"].receipt.student.name, data["a_one"]) == ("Alpha One", GOOD)
+    assert uploads["c3"].problem
+    assert [file.routine for file in unused.values()] == [True, True]
+
+
+def test_brightspace(download):
+    uploads, data, unused = taken(
+        download(
+            {
+                "71-900 - Alpha One - Oct 10, 2030 1022 AM/z.ipynb": OLD,
+                "71-900 - Alpha One - Oct 10, 2030 122 PM/k.ipynb": GOOD,
+                "72-900 - Beta Two-Too - Sep 9, 2030 1205 AM - k.ipynb": GOOD,
+                "index.html": b"<html>",
+            }
+        )
+    )
+    assert {id: u.receipt.submitted_at for id, u in uploads.items()} == {
+        "Alpha_One_71": datetime(2030, 10, 10, 13, 22),
+        "Beta_Two-Too_72": datetime(2030, 9, 9, 0, 5),
+    }
+    assert data["Alpha_One_71"] == GOOD
+    assert len(unused) == 2
+
+
+GRADESCOPE = b"""\
+submission_1:
+  :submitters:
+  - {":name": Alpha One, ":sid": '00123', ":email": a@example.org}
+  - :name: Beta Two
+    :sid:
+    :email: b@example.org
+  :created_at: 2030-10-10 10:22:33.123456000 -07:00
+submission_2:
+  :submitters:
+  - {":name": Gamma Three, ":sid": 00123, ":email": c@example.org}
+  :created_at: 2030-10-11 10:00:00.000000000 Z
+"""
+
+
+def test_gradescope_with_a_pair_and_a_mistyped_sid(download):
+    files = {f"submission_{n}/k.ipynb": GOOD for n in (1, 2, 3)}
+    uploads, _, unused = taken(download(files | {"submission_metadata.yml": GRADESCOPE}))
+    names = {id: upload.receipt.student.name for id, upload in uploads.items()}
+    assert names == {"00123": "Alpha One", "00123-2": "Gamma Three", "b@example.org": "Beta Two"}
+    time = uploads["00123"].receipt.submitted_at
+    assert time == datetime(2030, 10, 10, 17, 22, 33, 123456, UTC)
+    assert [file.routine for file in unused.values()] == [False, True]
+
+
+def test_damaged_gradescope_index(tmp_path):
+    path = as_zip(tmp_path, {"submission_1/k.ipynb": GOOD, "submission_metadata.yml": b"- ["})
+    with pytest.raises(UserError, match="damaged"):
+        receipts(path)
+
+
+def test_nbgrader_tree(download):
+    found = receipts(
+        download(
+            {
+                f"source/{KMEANS}/{KMEANS}.ipynb": GOOD,
+                f"submitted/alpha/{KMEANS}/{KMEANS}.ipynb": GOOD,
+                f"submitted/alpha/{KMEANS}/timestamp.txt": b"2030-10-10 09:00:00.5 Asia/Seoul",
+                f"submitted/alpha/{START}/{START}.ipynb": notebook(START),
+                f"submitted/alpha/{START}/timestamp.txt": b"2030-10-03 09:00:00.000000 UTC\n",
+            }
+        )
+    )
+    assert [(r.student.id, r.lesson, r.submitted_at) for r in found] == [
+        ("alpha", START, datetime(2030, 10, 3, 9, tzinfo=UTC)),
+        ("alpha", KMEANS, datetime(2030, 10, 10, 0, 0, 0, 500000, UTC)),
+    ]
+    assert [Receipt.from_json(json.loads(json.dumps(r.to_json()))) for r in found] == found
+
+
+def test_plain_folder(download):
+    uploads, _, unused = taken(
+        download(
+            {
+                "alpha.one.ipynb": GOOD,
+                "Beta O'Two/Copy of anything (1).ipynb": GOOD,
+                "Beta O'Two/.ipynb_checkpoints/anything-checkpoint.ipynb": OLD,
+                "Beta O'Two/plot.png": b"",
+                "gamma.zip": zipped({"deep/k.zip": zipped({"k.ipynb": GOOD})}),
+                "delta.ipynb.txt": GOOD,
+                "epsilon/.ipynb_checkpoints/k-checkpoint.ipynb": GOOD,
+                "notes.txt": b"Mark these by Friday",
+                "__MACOSX/._alpha.one.ipynb": b"\0\5\26\7",
+            }
+        )
+    )
+    assert list(uploads) == ["Beta O'Two", "alpha.one", "delta", "gamma"]
+    assert not any(upload.problem for upload in uploads.values())
+    urgent = [path.rpartition("/")[2] for path, file in unused.items() if not file.routine]
+    assert (len(unused), urgent) == (5, ["k-checkpoint.ipynb", "notes.txt"])
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["alpha/anything.ipynb"], ["alpha"]),
+        (["alpha/01_kmeans.ipynb", "alpha/01_kmeans (1).ipynb"], ["alpha"]),
+        (["submissions/alpha.ipynb"], ["alpha"]),
+        (["a/b/alpha/k.ipynb", "a/b/beta/k.ipynb", "README.txt"], ["alpha", "beta"]),
+        (["01_kmeans/alpha.ipynb", "01_kmeans/beta.ipynb"], ["alpha", "beta"]),
+        (["alpha/k.ipynb", "beta/report.pdf"], ["alpha", "beta"]),
+        # These only look like Canvas's names.
+        (["alpha/hw_1_2_k.ipynb", "beta/hw_1_2_k.ipynb"], ["alpha", "beta"]),
+        (["a_2030_10_k.ipynb", "b_2030_10_k.ipynb"], ["a_2030_10_k", "b_2030_10_k"]),
+        (["hw_1_11_a.ipynb", "hw_1_12_b.ipynb", "hw_1_13_c.ipynb", "hw_1_14_d.ipynb"], None),
+    ],
+)
+def test_whose_files_these_are(tmp_path, names, students):
+    uploads, _, _ = taken(as_folder(tmp_path, dict.fromkeys(names, GOOD)))
+    assert list(uploads) == (students or [name.removesuffix(".ipynb") for name in names])
+
+
+def test_a_single_notebook_has_no_time_and_is_not_touched(tmp_path):
+    path = tmp_path / "alpha.ipynb"
+    path.write_bytes(GOOD)
+    os.utime(path, (2e9, 2e9))
+    [found] = receipts(path)
+    assert (found.student.id, found.lesson, found.submitted_at) == ("alpha", KMEANS, None)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_class_directory_inside_the_folder_is_not_taken_in(tmp_path):
+    files = {"alpha.ipynb": GOOD, "class/gradebook.db": b"", "class/submitted/b/k.ipynb": GOOD}
+    uploads, _, unused = taken(as_folder(tmp_path, files))
+    assert list(uploads) == ["alpha"]
+    assert "class directory" in unused["class"].reason

@@ -1,0 +1,82 @@
+import pytest
+from tests.intake.test_export import CANVAS, GERMAN, MOODLE, filled
+
+from autograde.errors import UserError
+from autograde.intake.records import Student
+from autograde.intake.roster import enrol, read_roster
+from tests.intake.samples import receipt
+
+
+def roster(tmp_path, text):
+    path = tmp_path / "roster.csv"
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return read_roster(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "student,name\na1,Alpha One\n007,Beta Two\n",
+        "\ufeffName;Student ID\r\nAlpha One;a1\r\n;\r\nBeta Two;007",
+        "Class list, autumn\n\nID\tFirst name\tLast_Name\n a1 \tAlpha\tOne\n007\tBeta\tTwo\n\n",
+        'sep=,\nStudent, Username\n"Alpha One", "a1"\nBeta Two,007\nBeta Two,007\n',
+        'id,name\na1,"Alpha\nOne\0"\n007,Beta Two\n---\n',
+        "학번,이름\ra1,Alpha One\r007,Beta Two\r",
+    ],
+)
+def test_a_list_as_people_save_it(tmp_path, text):
+    students = roster(tmp_path, text)
+    assert [(s.id, s.name) for s in students] == [("a1", "Alpha One"), ("007", "Beta Two")]
+
+
+def test_a_gradebook_is_a_roster(tmp_path):
+    assert [s.id for s in roster(tmp_path, CANVAS)] == ["101", "102", "103", "104"]
+    for text in (MOODLE, GERMAN):
+        first = roster(tmp_path, filled(text))[0]
+        assert (first.id, first.email) == ("Alpha_One", "a@example.org")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "header row"),
+        ("a1,Alpha One\n", "header row"),
+        ("id,name\n", "no students"),
+        ("id,name\na1,Alpha\na1,Beta\n", "lines 2 and 3"),
+        ("id,name\na1,One, Alpha\n", "line 2: more cells"),
+        ('id,name\na1,"Alpha\nb2,Beta\n', "line 2"),
+        ("id,name\na1,Älpha\n".encode("cp1252"), "not UTF-8"),
+    ],
+)
+def test_a_bad_roster_names_the_cause(tmp_path, text, cause):
+    with pytest.raises(UserError, match=cause):
+        roster(tmp_path, text)
+
+
+def test_enrolling_names_those_who_handed_in_and_adds_the_rest():
+    listed = [
+        Student("A1", "Alpha One"),
+        Student("s2", "Two, Beta"),
+        Student("s3", "Gamma Three", aliases=("303",)),
+        Student("../s4", "Delta Four"),
+    ]
+    handed_in = [
+        receipt("a1"),
+        receipt("Beta_Two", "moodle", "7", "Beta Two"),
+        receipt("g_303", "canvas", "303", "g"),
+        receipt("guest"),
+    ]
+    assert {id: student.name for id, student in enrol(listed, handed_in).items()} == {
+        "a1": "Alpha One",
+        "Beta_Two": "Two, Beta",
+        "g_303": "Gamma Three",
+        "guest": "",
+        "_s4": "Delta Four",
+    }
+
+
+def test_namesakes_are_not_guessed_at():
+    listed = [Student("s1", "Twin Name", "a@x"), Student("s2", "Twin Name", "b@x")]
+    twins = [receipt(f"Twin_Name_{n}", "moodle", n, "Twin Name") for n in "78"]
+    assert [s.email for s in enrol(listed, twins).values()] == ["", ""]
+    assert list(enrol(listed, twins[:1])) == ["Twin_Name_7", "s1", "s2"]
