@@ -3,9 +3,27 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from autograde.authoring.exercise import RNG, Args, Exercise, Kind, close, close_parts
+    from autograde.authoring.exercise import (
+        RNG,
+        Args,
+        Exercise,
+        Kind,
+        close,
+        close_parts,
+        partition,
+        partition_with_noise,
+    )
 
-__all__ = ["RNG", "Args", "Exercise", "Kind", "close", "close_parts"]
+__all__ = [
+    "RNG",
+    "Args",
+    "Exercise",
+    "Kind",
+    "close",
+    "close_parts",
+    "partition",
+    "partition_with_noise",
+]
 
 
 def __getattr__(name: str) -> Any:

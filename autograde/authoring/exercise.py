@@ -20,7 +20,7 @@ from coursekit.checking import (
     Response,
     attempt,
 )
-from coursekit.checking.expectations import Close, Expectation, Parts
+from coursekit.checking.expectations import Close, Expectation, Partition, Parts
 
 Args = tuple[Any, ...]
 Function = Callable[..., Any]
@@ -55,6 +55,16 @@ def close(result: Any, *args: Any) -> Expectation:
 def close_parts(*names: str) -> Callable[..., Expectation]:
     """Expect a tuple of arrays or numbers, which failed checks call by these names."""
     return lambda result, *args: Parts(dict(zip(names, map(Close, result))))
+
+
+def partition(result: Any, *args: Any) -> Expectation:
+    """Expect labels that make the same groups, under any numbering."""
+    return Partition(result)
+
+
+def partition_with_noise(result: Any, *args: Any) -> Expectation:
+    """As `partition`, but -1 means "in no group" and must be kept."""
+    return Partition(result, noise=-1)
 
 
 @dataclass(frozen=True, eq=False)

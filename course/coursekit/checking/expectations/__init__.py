@@ -2,6 +2,7 @@
 
 from coursekit.checking.expectations.base import Expectation
 from coursekit.checking.expectations.draws import Draws
+from coursekit.checking.expectations.partition import Partition
 from coursekit.checking.expectations.parts import Parts
 from coursekit.checking.expectations.ranking import Ranking
 from coursekit.checking.expectations.split import Split
@@ -15,6 +16,7 @@ __all__ = [
     "Exact",
     "Expectation",
     "OneOf",
+    "Partition",
     "Parts",
     "Ranking",
     "Split",
