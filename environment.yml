@@ -21,7 +21,7 @@ dependencies:
   - nbformat>=5.10
   - nbgrader==0.9.6
   - nbval>=0.11
-  - nh3>=0.2.18
+  - nh3>=0.3
   - numpy>=2.0
   - openpyxl>=3.1
   - psutil>=6
