@@ -133,9 +133,7 @@ class Exercise:
             rng = np.random.default_rng(int.from_bytes(digest))
             inputs = [kind.example] if examples and kind.example else []
             inputs += [kind.draw(rng) for _ in range(kind.count)]
-            for args in inputs:
-                call = Call(args, int(rng.integers(2**32)), kind.repeats)
-                cases.append(Case(kind.name, kind.edge, call, self._expectation(args, rng)))
+            cases += [self._case(kind, args, rng) for args in inputs]
         parameters = tuple(inspect.signature(self.function).parameters)
         return CaseSet(self.name, parameters, tuple(cases), self._barred(), self.time_limit)
 
@@ -144,9 +142,10 @@ class Exercise:
         barred = {**self.ready_made, "autograde": "the autograder", **given}
         return {key: label for key, label in barred.items() if key not in self.allowed}
 
-    def _expectation(self, args: Args, rng: np.random.Generator) -> Expectation:
+    def _case(self, kind: Kind, args: Args, rng: np.random.Generator) -> Case:
+        call = Call(args, int(rng.integers(2**32)), kind.repeats)
         live = [rng if arg is RNG else copy.deepcopy(arg) for arg in args]
-        return self.expect(self.function(*live), *args)
+        return Case(kind.name, kind.edge, call, self.expect(self.function(*live), *args))
 
 
 def _behaviour(wrong: Function, case_set: CaseSet) -> tuple[Response, ...]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from autograde.authoring.exercise import Exercise
+from autograde.authoring.scored import ScoredExercise
 from coursekit.checking import TIME_LIMIT, assess, attempt
 
 MUTANT_CPU = 0.5  # seconds; many a mutant never ends
@@ -80,6 +81,8 @@ def mutants(function: Callable[..., Any]) -> dict[str, str]:
 
 def survivors(exercise: Exercise) -> set[str]:
     """The changed line of each mutant of the model answer that keeps its points."""
+    if isinstance(exercise, ScoredExercise):  # a small change leaves a good method good
+        return set()
     if exercise.time_limit > TIME_LIMIT:  # its dozens of mutants would take minutes
         return set()
     cases, lines = replace(exercise.hidden_cases(0), ready_made={}), set()

@@ -13,10 +13,11 @@ from coursekit.checking.inspection import survey
 from coursekit.checking.running import quietly
 
 Function = Callable[..., Any]
-SIGNS = {"right": "✓", "edge_case": "✗", "wrong": "✗", "not_attempted": "○"}
+SIGNS = {"right": "✓", "edge_case": "✗", "scored": "◐", "wrong": "✗", "not_attempted": "○"}
 STANDINGS = {
     "right": "right",
     "edge_case": "right but for an edge case",
+    "scored": "earns part of the points",
     "wrong": "not right yet",
     "not_attempted": "not attempted",
 }
@@ -39,7 +40,10 @@ def check(answer: Function | str) -> None:
     verdict = _verdict(name, function, afresh=True)
     print(_report(name, verdict, _faulty_helpers(name, verdict, function, notebook)))
     # `nbgrader validate` counts a cell as failed only if it raises.
-    if verdict.share < 1 and os.environ.get("NBGRADER_EXECUTION") == "validate":
+    if (
+        verdict.status not in ("right", "scored")
+        and os.environ.get("NBGRADER_EXECUTION") == "validate"
+    ):
         raise AssertionError(f"{name}: {verdict.message}")
 
 
@@ -172,6 +176,9 @@ def _report(name: str, verdict: Verdict, faulty_helpers: list[str]) -> str:
         only = "The ordinary cases are right. " * (verdict.status == "edge_case")
         lines.append(f"  {only}It fails on {verdict.kind}:")
         lines.append(textwrap.indent(verdict.example, "    "))
+    elif verdict.score:
+        lines.append("  Means over the practice sets. Your grade comes from fresh sets like them.")
+        lines.append(textwrap.indent(verdict.score.table, "  "))
     if verdict.printed.strip():
         lines += ["  There it printed:", textwrap.indent(verdict.printed.rstrip(), "    ")]
     if verdict.status != "right":

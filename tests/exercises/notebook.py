@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from autograde.authoring.loading import load_exercises, load_module
+from autograde.authoring.scored import ScoredExercise
 from autograde.authoring.source import as_answer
 from autograde.course import built_in_course
 from coursekit import given
@@ -19,6 +20,7 @@ every_exercise = pytest.mark.parametrize(
         pytest.param(lesson, exercise, id=f"{lesson.name}-{name}")
         for lesson in LESSONS
         for name, exercise in load_exercises(lesson).items()
+        if not isinstance(exercise, ScoredExercise)  # which has no right answers to list
     ],
 )
 

@@ -7,6 +7,7 @@ run in another process. `assess` compares that data with the cases and gives a `
 
 from coursekit.checking import plain
 from coursekit.checking.cases import Case, CaseSet, KnownMistake, visible_cases
+from coursekit.checking.expectations.quality import Score
 from coursekit.checking.running import RNG, Attempt, Call, Failure, Response, attempt
 from coursekit.checking.stopwatch import TIME_LIMIT
 from coursekit.checking.verdicts import Verdict, assess, explain
@@ -21,6 +22,7 @@ __all__ = [
     "Failure",
     "KnownMistake",
     "Response",
+    "Score",
     "Verdict",
     "assess",
     "attempt",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from coursekit.checking.expectations import Expectation
+from coursekit.checking.expectations import Expectation, Quality
 from coursekit.checking.plain import loads, record
 from coursekit.checking.running import Call, Failure, Response
 from coursekit.checking.stopwatch import TIME_LIMIT
@@ -53,6 +53,11 @@ class CaseSet:
     @property
     def calls(self) -> tuple[Call, ...]:
         return tuple(case.call for case in self.cases)
+
+    @property
+    def qualities(self) -> list[Quality]:
+        """The expectation of every case of a scored exercise. Empty for any other."""
+        return [case.expected for case in self.cases if isinstance(case.expected, Quality)]
 
     @cached_property
     def passed_by_mistakes(self) -> list[list[bool]]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from coursekit.checking.cases import Case, CaseSet
 from coursekit.checking.diagnosis import recognise
+from coursekit.checking.expectations.quality import Score, mean_score
 from coursekit.checking.inspection import uses
 from coursekit.checking.notation import written_input
 from coursekit.checking.running import Attempt, Failure, Response, ran_out_of_time
@@ -33,15 +34,18 @@ ADVICE = {
 
 @dataclass(frozen=True)
 class Verdict:
-    status: Literal["right", "edge_case", "wrong", "not_attempted"]
+    status: Literal["right", "edge_case", "scored", "wrong", "not_attempted"]
     kind: str = ""  # the kind of input on which it fails
     message: str = ""
     mistake: str = ""  # the name of the known mistake, if one was recognised
     example: str = ""  # a small failing input, with what was expected and what came
     printed: str = ""  # what the function printed on it
+    score: Score | None = None  # of a scored exercise; "scored" means that it is below the target
 
     @property
     def share(self) -> float:
+        if self.score:
+            return self.score.share
         return {"right": 1.0, "edge_case": 0.5}.get(self.status, 0.0)
 
 
@@ -53,6 +57,8 @@ def assess(case_set: CaseSet, attempt: Attempt) -> Verdict:
     for entry, library in case_set.ready_made.items():
         if uses(entry, attempt.origins, attempt.names):
             return _borrowed(library)
+    if case_set.qualities:
+        return _scored(case_set, attempt)
     for case, _ in _failures(case_set, attempt):  # the first decides, as ordinary cases come first
         return Verdict("edge_case" if case.edge else "wrong", case.kind)
     return Verdict("right", message="right.")
@@ -75,12 +81,27 @@ def explain(case_set: CaseSet, attempt: Attempt) -> Verdict:
     elif known := recognise(case_set, attempt.responses):
         mistake, message = known[0].name, known[0].explanation
     example = _example(case_set, case, response)
-    return Verdict(verdict.status, case.kind, message, mistake, example, response.printed)
+    status, printed = verdict.status, response.printed
+    return Verdict(status, case.kind, message, mistake, example, printed, verdict.score)
+
+
+def _scored(case_set: CaseSet, attempt: Attempt) -> Verdict:
+    """A case on which the answer fails costs its own part of the points, and no more."""
+    pairs = _pairs(case_set, attempt)
+    results: list[Any] = [got.result if case.accepts(got) else None for case, got in pairs]
+    score = mean_score(case_set.qualities, results)
+    if failed := [case.kind for case, got in zip(case_set.cases, results) if got is None]:
+        lost = f"It gave no usable result on {len(failed)} of the {len(results)} sets."
+        return Verdict("wrong", failed[0], f"{score.summary} {lost}", score=score)
+    return Verdict("right" if score.share == 1 else "scored", message=score.summary, score=score)
+
+
+def _pairs(case_set: CaseSet, attempt: Attempt) -> Iterator[tuple[Case, Response]]:
+    return zip(case_set.cases, chain(attempt.responses, repeat(NOT_REACHED)))
 
 
 def _failures(case_set: CaseSet, attempt: Attempt) -> Iterator[tuple[Case, Response]]:
-    pairs = zip(case_set.cases, chain(attempt.responses, repeat(NOT_REACHED)))
-    return ((case, response) for case, response in pairs if not case.accepts(response))
+    return ((case, got) for case, got in _pairs(case_set, attempt) if not case.accepts(got))
 
 
 def _borrowed(library: str) -> Verdict:
@@ -117,6 +138,9 @@ def _size(value: Any) -> int:
 def _describe(case_set: CaseSet, case: Case, response: Response) -> str:
     result = response.result
     if ran_out_of_time(response):
+        if case_set.qualities:
+            each = case_set.time_limit / len(case_set.cases)
+            return f"stopped, because it ran out of time. It has {each:.2g} s of CPU for each set."
         return "stopped, because it ran out of time. Look for a loop that never ends."
     if isinstance(result, Failure):
         if result.kind == "NotImplementedError":

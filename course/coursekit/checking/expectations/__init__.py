@@ -4,6 +4,7 @@ from coursekit.checking.expectations.base import Expectation
 from coursekit.checking.expectations.draws import Draws
 from coursekit.checking.expectations.partition import Partition
 from coursekit.checking.expectations.parts import Parts
+from coursekit.checking.expectations.quality import Quality
 from coursekit.checking.expectations.ranking import Ranking
 from coursekit.checking.expectations.split import Split
 from coursekit.checking.expectations.threshold import Threshold
@@ -18,6 +19,7 @@ __all__ = [
     "OneOf",
     "Partition",
     "Parts",
+    "Quality",
     "Ranking",
     "Split",
     "Threshold",
