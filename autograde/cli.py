@@ -98,6 +98,7 @@ def grade(
     lesson: Annotated[
         str | None, Option(metavar="NAME", help="The lesson that the download is for, if unclear.")
     ] = None,
+    course: CourseDir = None,
     workers: Workers = None,
     no_sandbox: NoSandbox = False,
     scheduler: Scheduler = None,
@@ -106,7 +107,8 @@ def grade(
     from autograde.classroom.workflow import grade
 
     how = judging(no_sandbox, workers, scheduler)
-    conclude(grade(path, class_dir, how, roster_file=roster, lesson=lesson), class_dir)
+    summary = grade(path, class_dir, how, roster_file=roster, lesson=lesson, course=course)
+    conclude(summary, class_dir)
 
 
 @app.command()
@@ -132,6 +134,9 @@ def mark(
 @one_line_errors()
 def refresh(
     class_dir: ClassDir = CLASS,
+    course: Annotated[
+        Path | None, Option(metavar="DIR", help="Where the class's course is, if it has moved.")
+    ] = None,
     workers: Workers = None,
     no_sandbox: NoSandbox = False,
     scheduler: Scheduler = None,
@@ -139,7 +144,7 @@ def refresh(
     """Update the outputs after marks, policy or lessons change."""
     from autograde.classroom.workflow import refresh
 
-    conclude(refresh(class_dir, judging(no_sandbox, workers, scheduler)), class_dir)
+    conclude(refresh(class_dir, judging(no_sandbox, workers, scheduler), course=course), class_dir)
 
 
 @app.command()
@@ -196,14 +201,17 @@ def handout(
 def demo(
     class_dir: ClassDir = Path("demo-class"),
     students: Annotated[int, Option(metavar="N", min=1, max=5000, help="The class's size.")] = 30,
-    lesson: Annotated[str, Option(metavar="NAME", help="The lesson that they hand in.")] = "01",
+    lesson: Annotated[
+        str | None, Option(metavar="NAME", help="The lesson that they hand in. [default: 01]")
+    ] = None,
+    course: CourseDir = None,
 ) -> None:
     """Make a simulated class and grade it."""
     from autograde.demo import GRADEBOOK_FILE, run_demo
     from autograde.judge import confinement_problem
 
     problem = confinement_problem()
-    summary = run_demo(class_dir, lesson, students, judging(bool(problem)))
+    summary = run_demo(class_dir, lesson, students, judging(bool(problem)), course)
     if problem:
         say([f"Skipped the sandbox, as this work is simulated. It does not hold here: {problem}"])
     conclude(summary, class_dir)

@@ -6,15 +6,17 @@ import random
 import re
 import zipfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from autograde.authoring.exercise import Exercise
 from autograde.authoring.source import as_answer
+from autograde.classroom.directory import ClassDirectory
 from autograde.classroom.source import Json, nbgrader_of, text_of
 from autograde.classroom.workflow import Judging, Summary, grade
 from autograde.files import write
-from autograde.lessons import Lesson, load_lesson
+from autograde.lesson import Lesson
 from autograde.pages import csv_text
 
 GRADEBOOK_FILE = "canvas-gradebook.csv"
@@ -26,9 +28,14 @@ WRITTEN = (
 )
 
 
-def run_demo(root: Path, lesson_name: str, size: int, judging: Judging) -> Summary:
+def run_demo(
+    root: Path, lesson_name: str | None, size: int, judging: Judging, course: Path | None = None
+) -> Summary:
     """Grade a simulated Canvas download. The last student on the roster hands in nothing."""
-    lesson = load_lesson(lesson_name)
+    taught = ClassDirectory(root, course).course
+    first = next((name for name in taught.lessons if name >= "01"), min(taught.lessons))
+    lesson = taught.lesson(lesson_name or first)
+    lesson.require_current()
     with TemporaryDirectory() as scratch:
         download, roster = Path(scratch, "simulated.zip"), Path(scratch, GRADEBOOK_FILE)
         with zipfile.ZipFile(download, "w") as archive:
@@ -37,7 +44,7 @@ def run_demo(root: Path, lesson_name: str, size: int, judging: Judging) -> Summa
                 sender = f"simulated{letters(number).lower()}{late}_{user}_{user + 7000}"
                 archive.writestr(f"{sender}_{lesson.name}.ipynb", _upload(lesson, number))
         write(roster, canvas_gradebook(lesson, size))
-        summary = grade(download, root, judging, roster_file=roster, simulated=True)
+        summary = grade(download, root, judging, roster_file=roster, course=course, simulated=True)
         write(root / GRADEBOOK_FILE, roster.read_bytes())
     return summary
 
@@ -61,7 +68,7 @@ def simulated_notebook(lesson: Lesson, number: int) -> Json:
     rng = random.Random(f"{lesson.name} {number}")
     skill = rng.betavariate(4, 1.6)
     notebook = json.loads(lesson.blank.read_bytes())
-    solved = {cell["id"]: cell for cell in json.loads(lesson.executed.read_bytes())["cells"]}
+    outputs = _saved_outputs(lesson)
     exercises = {exercise.name: exercise for exercise in lesson.exercises}
     for cell in notebook["cells"]:
         name = nbgrader_of(cell).get("grade_id")
@@ -70,8 +77,14 @@ def simulated_notebook(lesson: Lesson, number: int) -> Json:
         elif nbgrader_of(cell).get("solution") and rng.random() < 0.85:
             cell["source"] = rng.choice(WRITTEN)
         elif cell["cell_type"] == "code" and not name:
-            cell["outputs"] = solved[cell["id"]]["outputs"]
+            cell["outputs"] = outputs.get(cell["id"], [])
     return notebook
+
+
+@cache
+def _saved_outputs(lesson: Lesson) -> dict[str, list[Json]]:
+    cells = json.loads(lesson.executed.read_bytes())["cells"] if lesson.executed.exists() else []
+    return {cell["id"]: cell.get("outputs", []) for cell in cells}
 
 
 def _answer(exercise: Exercise, lesson: Lesson, skill: float, rng: random.Random) -> str:
@@ -107,8 +120,8 @@ def _strip_metadata(cells: list[Json]) -> None:
 
 
 def _duplicate_an_answer(cells: list[Json]) -> None:
-    answer = _answer_cells(cells)[0]
-    cells.insert(cells.index(answer), copy.deepcopy(answer))
+    for answer in _answer_cells(cells)[:1]:
+        cells.insert(cells.index(answer), copy.deepcopy(answer))
 
 
 def _delete_the_tests(cells: list[Json]) -> None:
@@ -121,13 +134,14 @@ def _add_scratch_work(cells: list[Json]) -> None:
 
 
 def _turn_an_answer_to_markdown(cells: list[Json]) -> None:
-    _answer_cells(cells)[-1]["cell_type"] = "markdown"
+    for answer in _answer_cells(cells)[-1:]:
+        answer["cell_type"] = "markdown"
 
 
 def loop_for_ever(cells: list[Json]) -> None:
-    answer = _answer_cells(cells)[-1]
-    name = nbgrader_of(answer)["grade_id"]
-    answer["source"] = f"def {name}(*args, **kwargs):\n    while True:\n        pass"
+    for answer in _answer_cells(cells)[-1:]:
+        name = nbgrader_of(answer)["grade_id"]
+        answer["source"] = f"def {name}(*args, **kwargs):\n    while True:\n        pass"
 
 
 DAMAGE: tuple[Callable[[list[Json]], None], ...] = (

@@ -5,7 +5,7 @@ import math
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
@@ -18,7 +18,6 @@ from autograde.intake.matching import identifiers
 from autograde.intake.names import composed
 from autograde.intake.records import Receipt, Student
 from autograde.intake.table import read_text
-from autograde.lessons import lesson_names
 from autograde.pages.spreadsheet import number
 
 POLICY_FILE = "policy.toml"
@@ -152,13 +151,13 @@ class _Mistake(Exception):
     """Its message starts with the key."""
 
 
-def load_policy(path: Path) -> Policy:
+def load_policy(path: Path, lessons: Collection[str]) -> Policy:
     """Read the file, or give the defaults if there is none. A mistake in it names its key."""
     if not path.exists():
         return Policy()
     text = read_text(path).removeprefix("\ufeff")
     try:
-        return _policy(tomllib.loads(text))
+        return _policy(tomllib.loads(text), list(lessons))
     except _Mistake as mistake:
         raise UserError(f"{path}: {mistake}") from None
     except RecursionError:
@@ -169,7 +168,7 @@ def load_policy(path: Path) -> Policy:
         raise UserError(f"{path}: cannot read {line.strip()[:80]!r}: {error}.") from None
 
 
-def _policy(data: dict[str, Any]) -> Policy:
+def _policy(data: dict[str, Any], lessons: list[str]) -> Policy:
     _require_known(data, [key.name for key in fields(Policy)], "", "setting")
     data = tomllib.loads(TEMPLATE) | data
     zone = _zone(data["timezone"])
@@ -191,29 +190,33 @@ def _policy(data: dict[str, Any]) -> Policy:
         _number(data["grace_minutes"], "grace_minutes", 100_000),
         _number(data["penalty_percent_per_day"], "penalty_percent_per_day", 100),
         _number(data["penalty_cap_percent"], "penalty_cap_percent", 100),
-        _by_lesson(data["due"], "due", moment),
-        _by_student(data["extensions"], "extensions", extension),
-        _by_student(data["days_late"], "days_late", days),
+        _by_lesson(data["due"], "due", moment, lessons),
+        _by_student(data["extensions"], "extensions", extension, lessons),
+        _by_student(data["days_late"], "days_late", days, lessons),
     )
 
 
-def _by_student(table: object, key: str, read: Callable[[object, str], _T]) -> _ByStudent[_T]:
+def _by_student(
+    table: object, key: str, read: Callable[[object, str], _T], lessons: list[str]
+) -> _ByStudent[_T]:
     if not isinstance(table, dict):
         raise _Mistake(f"{key} must be a table, headed [{key}].")
     _require_no_setting(table, key)
     return {
         composed(student): {_EVERY_LESSON: read(value, f"{key}.{student}")}
         if isinstance(value, int | float)
-        else _by_lesson(value, f"{key}.{student}", read)
+        else _by_lesson(value, f"{key}.{student}", read, lessons)
         for student, value in table.items()
     }
 
 
-def _by_lesson(table: object, key: str, read: Callable[[object, str], _T]) -> dict[str, _T]:
+def _by_lesson(
+    table: object, key: str, read: Callable[[object, str], _T], lessons: list[str]
+) -> dict[str, _T]:
     if not isinstance(table, dict):
-        raise _Mistake(f"{key} must name a lesson, as in {key}.01_kmeans = ...")
+        raise _Mistake(f"{key} must name a lesson, as in {key}.{lessons[0]} = ...")
     _require_no_setting(table, key)
-    _require_known(table, lesson_names(), f"{key}.", "lesson")
+    _require_known(table, lessons, f"{key}.", "lesson")
     return {lesson: read(value, f"{key}.{lesson}") for lesson, value in table.items()}
 
 

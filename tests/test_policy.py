@@ -25,19 +25,20 @@ dated.01_kmeans = 2030-11-05
 told.01_kmeans = 2
 pardoned = 0
 """
+LESSONS = ["00_getting_started", "01_kmeans", "02_distortion"]
 
 
 @pytest.fixture
 def load(tmp_path):
     def load(text):
         (tmp_path / "policy.toml").write_bytes(text.encode())
-        return load_policy(tmp_path / "policy.toml")
+        return load_policy(tmp_path / "policy.toml", LESSONS)
 
     return load
 
 
 def test_the_template_is_the_default_and_its_examples_are_valid(load, tmp_path):
-    assert load_policy(tmp_path / "none") == load("") == load(TEMPLATE) == Policy()
+    assert load_policy(tmp_path / "none", LESSONS) == load("") == load(TEMPLATE) == Policy()
     examples = load("\ufeff" + re.sub(r'(?m)^# (?=01_|"\S+"\.01|"other)', "", TEMPLATE))
     assert all([examples.due, examples.extensions, examples.days_late])
 

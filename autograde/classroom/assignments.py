@@ -10,7 +10,7 @@ from autograde.classroom.directory import ClassDirectory
 from autograde.classroom.source import Json, current_source, nbgrader_of, text_of
 from autograde.errors import UserError
 from autograde.judge import InstructorTest
-from autograde.lessons import Lesson, load_lesson
+from autograde.lesson import Lesson
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,12 @@ class Assignment:
 
 
 def load_assignment(directory: ClassDirectory, name: str) -> Assignment:
-    lesson = load_lesson(name)
+    lesson = directory.course.lessons[name]
+    lesson.require_current()
     cells = current_source(directory, lesson)
     named = [cell for cell in cells if _is_named(cell)]
     _check(named, str(directory.notebook("source", name)))
-    exercises = {f"test_{exercise.name}": exercise.name for exercise in lesson.exercises}
+    exercises = {f"test_{exercise}": exercise for exercise in lesson.exercise_names}
     master = {text_of(cell) for cell in json.loads(lesson.solved.read_bytes())["cells"]}
     parts, warnings = [], []
     for above, cell in zip([None, *cells], cells):

@@ -11,8 +11,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from autograde.course import COURSE_FILE, Course, open_course
 from autograde.errors import UserError
 from autograde.files import write, write_json
+from autograde.paths import BUILT_IN
 from autograde.policy import POLICY_FILE, TEMPLATE
 
 FORMAT = 1
@@ -27,6 +29,7 @@ _OWN_FOLDERS = ("source", "release", "autograded", "feedback")
 @dataclass(frozen=True)
 class ClassDirectory:
     root: Path
+    named_course: Path | None = None  # by --course
 
     @property
     def exists(self) -> bool:
@@ -35,6 +38,29 @@ class ClassDirectory:
     @property
     def simulated(self) -> bool:
         return bool(self.load(MARKER, {}).get("simulated"))
+
+    @cached_property
+    def course(self) -> Course:
+        """The one that the class remembers. Another may be named if it has the class's lessons."""
+        stored = self.load(MARKER, {}).get("course")
+        is_there = not stored or Path(stored, COURSE_FILE).is_file()
+        own = open_course(stored and Path(stored)) if is_there else None
+        if not self.named_course:
+            if not own:
+                raise UserError(
+                    f"The course of {self.root} is no longer in {stored}: "
+                    "say where it is with `autograde refresh --course DIR`."
+                )
+            return own
+        named = open_course(self.named_course)
+        for name in (folder.name for folder in self.root.glob("release/*/")):
+            ours, theirs = own and own.lessons.get(name), named.lessons.get(name)
+            if (ours and ours != theirs) or not (own or theirs):
+                raise UserError(
+                    f"{self.root} belongs to {stored or 'the built-in course'}, whose {name} is "
+                    f"not in {self.named_course}: give --class-dir another folder."
+                )
+        return named
 
     @cached_property
     def seed(self) -> str:
@@ -57,8 +83,9 @@ class ClassDirectory:
 
     def set_up(self, simulated: bool = False) -> None:
         """Write whatever is missing. The marker goes first, so that a killed run can go on."""
-        if not self.exists:
-            write_json(self.root / MARKER, {"format": FORMAT, "simulated": simulated})
+        marker = self.load(MARKER, {"format": FORMAT, "simulated": simulated})
+        course = None if self.course.root == BUILT_IN else str(self.course.root)
+        write_json(self.root / MARKER, marker | {"course": course})
         config = Path(__file__).with_name(f"{CONFIG}.txt").read_text("utf-8")
         for name, text in [(CONFIG, config), (POLICY_FILE, TEMPLATE), ("seed", f"{self.seed}\n")]:
             if not (self.root / name).exists():
@@ -66,9 +93,11 @@ class ClassDirectory:
 
 
 @contextmanager
-def open_class(root: Path, create: bool = False) -> Iterator[ClassDirectory]:
+def open_class(
+    root: Path, create: bool = False, course: Path | None = None
+) -> Iterator[ClassDirectory]:
     """Lock the directory. A new one that is never set up leaves no trace."""
-    directory = ClassDirectory(root)
+    directory = ClassDirectory(root, course)
     _check(directory, create)
     made = [folder for folder in (root, *root.parents) if not folder.exists()]
     root.mkdir(parents=True, exist_ok=True)

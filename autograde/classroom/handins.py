@@ -9,7 +9,6 @@ from autograde.classroom.directory import ClassDirectory
 from autograde.files import digest, write, write_json
 from autograde.intake.download import Unused, Upload
 from autograde.intake.records import Receipt
-from autograde.lessons import lesson_names
 
 RECEIPT_FILE = ".receipt.json"
 Key = tuple[str, str]  # a student's id and a lesson
@@ -44,7 +43,7 @@ def submitted(directory: ClassDirectory, key: Key) -> Path:
 
 def read_handins(directory: ClassDirectory) -> tuple[dict[Key, HandIn], bool]:
     """The hand-ins, and whether other work lies there too, as `nbgrader collect` leaves it."""
-    handins, strays, lessons = {}, False, set(lesson_names())
+    handins, strays, lessons = {}, False, directory.course.lessons
     for folder in directory.root.glob("submitted/*/*/"):
         key = folder.parent.name, folder.name
         stored = directory.load((folder / RECEIPT_FILE).absolute(), None)

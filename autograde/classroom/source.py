@@ -10,7 +10,7 @@ from typing import Any
 from autograde.classroom.directory import ClassDirectory
 from autograde.errors import UserError
 from autograde.files import digest, write, write_json
-from autograde.lessons import Lesson
+from autograde.lesson import Lesson
 
 Json = dict[str, Any]
 

@@ -17,7 +17,6 @@ from autograde.gradebook.rows import HELD_BACK, Standing
 from autograde.intake.download import Unused, take_in
 from autograde.intake.roster import read_roster
 from autograde.judge import Judge
-from autograde.lessons import resolve_lesson
 from autograde.pages import Attention
 from autograde.policy import POLICY_FILE, load_policy
 
@@ -53,6 +52,7 @@ def grade(
     *,
     roster_file: Path | None = None,
     lesson: str | None = None,
+    course: Path | None = None,
     simulated: bool = False,
 ) -> Summary:
     """Take in a download and grade it. Nothing is written until it and the judge are accepted."""
@@ -61,15 +61,19 @@ def grade(
         raise UserError(
             f"The class directory would be taken in with {path}: put --class-dir outside."
         )
-    with open_class(root, create=True) as directory, ExitStack() as stack:
+    with open_class(root, create=True, course=course) as directory, ExitStack() as stack:
         if directory.exists and directory.simulated != simulated:
             kind = "simulated" if directory.simulated else "real"
             raise UserError(f"{root} holds a {kind} class: give --class-dir another folder.")
-        load_policy(root / POLICY_FILE)
+        load_policy(root / POLICY_FILE, directory.course.lessons)
         roster = read_roster(roster_file) if roster_file else stored_roster(directory)
         handins, _ = read_handins(directory)
         known = [handin.receipt for handin in handins.values()]
-        intake = stack.enter_context(take_in(path, known=known, roster=roster, lesson=lesson))
+        intake = stack.enter_context(
+            take_in(path, directory.course, known=known, roster=roster, lesson=lesson)
+        )
+        for name in {upload.receipt.lesson for upload in intake.uploads}:
+            directory.course.lessons[name].require_current()
         judge = stack.enter_context(judging.judge(directory))
 
         directory.set_up(simulated)
@@ -84,9 +88,11 @@ def grade(
         return replace(_update(directory, judging, judge), unused=unused)
 
 
-def refresh(root: Path, judging: Judging = USUAL, again: Collection[Key] = ()) -> Summary:
+def refresh(
+    root: Path, judging: Judging = USUAL, again: Collection[Key] = (), course: Path | None = None
+) -> Summary:
     """Grade what has changed in the class, and the work in `again`, then rewrite the outputs."""
-    with open_class(root) as directory:
+    with open_class(root, course=course) as directory:
         return _update(directory, judging, again=again)
 
 
@@ -100,8 +106,8 @@ def export(
     column: str | None = None,
 ) -> tuple[Export | None, int]:
     """Copy the first of `files` to the second with the grades in; zip and count feedback pages."""
-    lesson = lesson and resolve_lesson(lesson)
     with open_class(root) as directory:
+        lesson = lesson and directory.course.lesson(lesson).name
         if files and files[1].resolve() in {(root / name).resolve() for name in OWN_FILES}:
             raise UserError(f"{files[1]} is one of the class's own files: choose another name.")
         summary = _update(directory, judging)
@@ -131,7 +137,7 @@ def _update(
     judge: Judge | None = None,
     again: Collection[Key] = (),
 ) -> Summary:
-    policy = load_policy(directory.root / POLICY_FILE)
+    policy = load_policy(directory.root / POLICY_FILE, directory.course.lessons)
     directory.set_up()
     with open_state(directory, _all_handins(directory)) as state, ExitStack() as stack:
         if due := grading.outdated(state, again):
@@ -147,7 +153,7 @@ def _all_handins(directory: ClassDirectory) -> dict[Key, HandIn]:
     handins, has_strays = read_handins(directory)
     if has_strays:
         known = [handin.receipt for handin in handins.values()]
-        with take_in(directory.root / "submitted", known=known) as intake:
+        with take_in(directory.root / "submitted", directory.course, known=known) as intake:
             new = [upload for upload in intake.uploads if key_of(upload.receipt) not in handins]
             receive(directory, new, handins)
     return handins

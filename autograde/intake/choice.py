@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from autograde.intake.contents import LITTER, Item
-from autograde.lessons import lesson_names
 
 # What browsers and Canvas add to a second file of one name.
 _COPY_NUMBER = re.compile(r"(?:\((\d{1,3})\)|-(\d{1,3}))\.ipynb$")
@@ -33,7 +32,7 @@ def without_spares(items: Sequence[Item], common: Sequence[str]) -> list[Item]:
     ]
 
 
-def choose(items: Sequence[Item], likely: Sequence[str]) -> dict[str, Item]:
+def choose(items: Sequence[Item], likely: Sequence[str], lessons: Iterable[str]) -> dict[str, Item]:
     """The latest attempt at each lesson. `likely` ranks the lessons that a bad file may be for.
 
     A student who handed in anything at all gets an entry, if there is a lesson to put it under.
@@ -45,12 +44,12 @@ def choose(items: Sequence[Item], likely: Sequence[str]) -> dict[str, Item]:
     open_lessons = [lesson for lesson in likely if lesson not in attempts]
     bad = [item for item in items if item.problem and item.problem != LITTER]
     for item in [item for item in bad if item.broken]:
-        if lesson := lesson_of(item) or next(iter([*open_lessons, *likely]), None):
+        if lesson := lesson_of(item, lessons) or next(iter([*open_lessons, *likely]), None):
             attempts[lesson].append(item)
     # A PDF or a stray notebook stands for a lesson only where nothing better does.
     nothing_else = not attempts
     for item in sorted(bad, key=lambda item: not item.filename.endswith(".ipynb")):
-        named = lesson_of(item)
+        named = lesson_of(item, lessons)
         if nothing_else and (lesson := named or next(iter(likely), None)):
             attempts.setdefault(lesson, [item])
         elif named in open_lessons:
@@ -58,11 +57,11 @@ def choose(items: Sequence[Item], likely: Sequence[str]) -> dict[str, Item]:
     return {lesson: max(found, key=_recency) for lesson, found in attempts.items()}
 
 
-def lesson_of(item: Item) -> str | None:
+def lesson_of(item: Item, lessons: Iterable[str]) -> str | None:
     """By content, or failing that by name."""
     if item.lesson:
         return item.lesson
-    named = [name for name in lesson_names() if name in item.path.lower()]
+    named = [name for name in lessons if name in item.path.lower()]
     return max(named, key=item.path.lower().rfind, default=None)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from autograde.course import Course
 from autograde.intake.archive import MAX_FILE_BYTES, MB, File, Refused, is_zip, unzip
 from autograde.intake.claims import Claim, is_work
 from autograde.intake.layouts import lms_layout
@@ -41,7 +42,7 @@ def is_litter(file: File) -> bool:
     return any(map(_LITTER.fullmatch, file.parts))
 
 
-def inspect(claim: Claim) -> list[Item]:
+def inspect(claim: Claim, course: Course) -> list[Item]:
     """What the claimed file holds: one item at least."""
     whole = Item(claim, claim.file.path, claim.filename, claim.file.read)
     items = []
@@ -55,7 +56,7 @@ def inspect(claim: Claim) -> list[Item]:
             elif not _WORTH_READING.fullmatch(item.filename):
                 items.append(replace(item, read=bytes, problem="it is not a notebook (.ipynb)"))
             elif not is_zip(item.filename):
-                items.append(_notebook(item, file.read()))
+                items.append(_notebook(item, file.read(), course))
             else:
                 members = _student_zip(file, nesting)
                 unzipped += sum(map(_cost, members))
@@ -71,18 +72,20 @@ def inspect(claim: Claim) -> list[Item]:
     return items
 
 
-def _notebook(item: Item, data: bytes) -> Item:
+def _notebook(item: Item, data: bytes, course: Course) -> Item:
     try:
         notebook = read_notebook(data)
     except Unreadable as cause:
         # What is left of a cut-off notebook usually still names its lesson's functions.
         remains = Notebook((Cell("code", data[: 4 * MB].decode(errors="replace")),))
         broken = is_work(item.filename)
-        return replace(item, lesson=recognise(remains), problem=str(cause), broken=broken)
-    if not (lesson := recognise(notebook)):
+        return replace(item, lesson=recognise(remains, course), problem=str(cause), broken=broken)
+    if not (lesson := recognise(notebook, course)):
         return replace(item, problem="it is not a notebook of this course")
     blanks = data.count(b"raise NotImplementedError")
-    return replace(item, lesson=lesson, blanks=blanks, untouched=is_untouched(notebook, lesson))
+    return replace(
+        item, lesson=lesson, blanks=blanks, untouched=is_untouched(notebook, course.lessons[lesson])
+    )
 
 
 def _student_zip(file: File, nesting: int) -> list[File]:

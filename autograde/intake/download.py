@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograde.course import Course
 from autograde.errors import UserError
 from autograde.intake.archive import File, Refused, open_download
 from autograde.intake.choice import choose, common_lessons, lesson_of, seconds, without_spares
@@ -15,7 +16,6 @@ from autograde.intake.folders import folder_layout
 from autograde.intake.identity import identify
 from autograde.intake.layouts import lms_layout
 from autograde.intake.records import Platform, Receipt, Student
-from autograde.lessons import resolve_lesson
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Intake:
 @contextmanager
 def take_in(
     path: Path,
+    course: Course,
     *,
     known: Iterable[Receipt] = (),
     roster: Iterable[Student] = (),
@@ -57,22 +58,22 @@ def take_in(
     `lesson` is what the download is for, and where uploads go whose content tells no lesson.
     """
     known, roster = list(known), list(roster)
-    lesson = lesson and resolve_lesson(lesson)
+    lesson = lesson and course.lesson(lesson).name
     with open_download(path) as files:
         own = [file for file in files if not is_litter(file)]
         if not own:
             raise UserError(f"{path} holds no notebooks: it is empty, or has only hidden files.")
-        layout = lms_layout(own) or folder_layout(own)
-        items_of, strays = _inspect_all(layout, [*roster, *(r.student for r in known)])
+        layout = lms_layout(own) or folder_layout(own, list(course.lessons))
+        items_of, strays = _inspect_all(layout, course, [*roster, *(r.student for r in known)])
         items = [item for items in items_of.values() for item in items]
         if len(files) == 1 and files[0].name == path.name and path.is_file():
             _require_notebook(path, items + strays)
         common = [lesson] if lesson else common_lessons(items_of.values())
-        likely = common if lesson else [*reversed(common), *_likely_lessons(items, known)]
+        likely = common if lesson else [*reversed(common), *_likely_lessons(items, known, course)]
         # An LMS's download is of one assignment. Earlier lessons come along in students' zips.
         asked_for = common[-1] if common and layout.platform != "folder" else ""
         chosen = {
-            owner: choose(without_spares(items, common), likely)
+            owner: choose(without_spares(items, common), likely, course.lessons)
             for owner, items in items_of.items()
         }
         if not any(chosen.values()):
@@ -98,7 +99,7 @@ def take_in(
 
 
 def _inspect_all(
-    layout: Layout, expected: Sequence[Student]
+    layout: Layout, course: Course, expected: Sequence[Student]
 ) -> tuple[dict[Owner, list[Item]], list[Item]]:
     """Each owner's items, and the loose files that turn out to be nobody's work."""
     accounts = {key for student in expected for key in (student.id, *student.aliases)}
@@ -106,7 +107,7 @@ def _inspect_all(
     items_of: dict[Owner, list[Item]] = defaultdict(list)
     strays = []
     for claim in layout.claims:
-        items = inspect(claim)
+        items = inspect(claim, course)
         if claim.owner.account in accounts or not items[0].problem:
             items_of[claim.owner] += items
         else:
@@ -119,10 +120,10 @@ def _require_notebook(path: Path, items: Sequence[Item]) -> None:
         raise UserError(f"{path} cannot be graded: {items[0].problem}.")
 
 
-def _likely_lessons(items: Sequence[Item], known: Sequence[Receipt]) -> list[str]:
+def _likely_lessons(items: Sequence[Item], known: Sequence[Receipt], course: Course) -> list[str]:
     """The download's lessons, commonest first; failing that, the class's only lesson so far."""
     counts = Counter(item.lesson for item in items if not item.problem)
-    counts = counts or Counter(map(lesson_of, items))
+    counts = counts or Counter(lesson_of(item, course.lessons) for item in items)
     earlier = {receipt.lesson for receipt in known}
     return [name for name, _ in counts.most_common() if name] or list(earlier) * (len(earlier) == 1)
 

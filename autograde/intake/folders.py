@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from autograde.intake.archive import File
 from autograde.intake.claims import Claim, Layout, Owner, head_of, is_work, parse_time
 from autograde.intake.names import composed
-from autograde.lessons import lesson_names
 
 
-def folder_layout(files: Sequence[File]) -> Layout:
+def folder_layout(files: Sequence[File], lessons: list[str]) -> Layout:
     """`<student>.ipynb`, `<student>/<anything>`, or nbgrader's `submitted/<student>/<lesson>/`."""
-    lessons = lesson_names()
     root = _class_folder(files, lessons)
     stamps = {file.parts[:-1]: file for file in files if file.name == "timestamp.txt"}
     named = []

@@ -49,6 +49,7 @@ class Notebook:
 
     cells: tuple[Cell, ...]
     repairs: tuple[str, ...] = ()
+    lesson: str = ""  # what its metadata says that it is
 
 
 def read_notebook(data: bytes) -> Notebook:
@@ -74,7 +75,8 @@ def read_notebook(data: bytes) -> Notebook:
     read = tuple(map(_cell, cells))
     if sum(cell.source.count("\n") for cell in read) > MAX_LINES:
         raise Unreadable(f"the notebook has more than {MAX_LINES:,} lines")
-    return Notebook(read, tuple(repairs))
+    course = _as_dict(_as_dict(document.get("metadata")).get("course"))
+    return Notebook(read, tuple(repairs), _text(course.get("lesson")))
 
 
 def _parse_json(data: bytes) -> object:

@@ -1,35 +1,71 @@
 """Tell which lesson a notebook is from its content, whatever the file is called."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 
-from autograde.course import built_in_course
+from autograde.course import Course
+from autograde.lesson import Lesson, cell_digest
 from autograde.submission.notebook import Notebook
 
+MOST_FOR_CELLS = 3  # so that a long lesson does not outvote a short one
+_NAMED = re.compile(r"""(def |check\()[ "']{0,9}(\w+)""")
 
-def recognise(notebook: Notebook) -> str | None:
+
+def recognise(notebook: Notebook, course: Course) -> str | None:
     """The lesson with the most evidence in the notebook; None if there is none.
 
-    An exercise counts once for its answer cell, once for its definition and once for its check.
     A tie goes to the later lesson, into which students paste their earlier answers.
     """
-    lesson_of = _lessons_of_exercises()
-    pattern = re.compile(rf"""(def |check\()[ "']{{0,9}}({"|".join(lesson_of)})\b""")
-    found = {("cell", cell.grade_id) for cell in notebook.cells if cell.grade_id in lesson_of}
-    for cell in notebook.cells:
-        found.update((match[1], match[2]) for match in pattern.finditer(cell.source))
-    votes = Counter(lesson_of[exercise] for _, exercise in found)
+    signs = _signs(course)
+    votes = Counter(lesson for sign in _names_in(notebook) for lesson in signs.get(sign, ()))
+    cells = Counter(lesson for sign in _cells_in(notebook) for lesson in signs.get(sign, ()))
+    votes.update({lesson: min(count, MOST_FOR_CELLS) for lesson, count in cells.items()})
     return max(votes, key=lambda lesson: (votes[lesson], lesson), default=None)
 
 
-def is_untouched(notebook: Notebook, lesson: str) -> bool:
+def is_surely(notebook: Notebook, lesson: Lesson, course: Course) -> bool:
+    """Whether the evidence is more than a function's name, which any project might use."""
+    signs = _signs(course)
+    found = _names_in(notebook) | _cells_in(notebook)
+    kinds = Counter(sign[0] for sign in found if lesson.name in signs.get(sign, ()))
+    return bool(
+        kinds["metadata"]
+        or kinds["id"]
+        or kinds["text"] > 1
+        or 2 * kinds["def "] > len(lesson.exercise_names)
+    )
+
+
+def is_untouched(notebook: Notebook, lesson: Lesson) -> bool:
     """Whether every cell is as it was handed out, or empty."""
-    sources = (cell.source for cell in notebook.cells if cell.source.strip())
-    return all(map(built_in_course().lessons[lesson].was_handed_out, sources))
+    return all(lesson.was_handed_out(cell.source) for cell in notebook.cells if cell.source.strip())
+
+
+def _names_in(notebook: Notebook) -> set[tuple[str, str]]:
+    found = {("metadata", notebook.lesson)}
+    for cell in notebook.cells:
+        found.add(("id", cell.grade_id or cell.id))
+        found.update(_NAMED.findall(cell.source))
+    return found
+
+
+def _cells_in(notebook: Notebook) -> set[tuple[str, str]]:
+    # Any notebook may hold a cell as short as "## Recap".
+    return {("text", cell_digest(cell.source)) for cell in notebook.cells if len(cell.source) > 24}
 
 
 @cache
-def _lessons_of_exercises() -> dict[str, str]:
-    lessons = built_in_course().lessons.values()
-    return {name: lesson.name for lesson in lessons for name in lesson.exercise_names}
+def _signs(course: Course) -> dict[tuple[str, str], list[str]]:
+    """The lessons to which each sign points. A cell that several lessons share points to none."""
+    signs = defaultdict(list)
+    for name, lesson in course.lessons.items():
+        own = [
+            ("metadata", name),
+            *(("id", question.name) for question in lesson.questions),
+            *((kind, e) for e in lesson.exercise_names for kind in ("id", "def ", "check(")),
+            *(("text", digest) for digest in lesson.handed_out),
+        ]
+        for sign in own:
+            signs[sign].append(name)
+    return {sign: names for sign, names in signs.items() if sign[0] != "text" or len(names) == 1}

@@ -4,7 +4,8 @@ import io
 import json
 import zipfile
 
-from autograde.intake.download import take_in
+from autograde.course import built_in_course
+from autograde.intake import download
 from autograde.intake.names import moodle_alias
 from autograde.intake.records import Receipt, Student
 
@@ -41,6 +42,10 @@ def as_folder(folder, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     return folder / "download"
+
+
+def take_in(path, **options):
+    return download.take_in(path, built_in_course(), **options)
 
 
 def taken(path, **options):

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from autograde.errors import UserError
 from autograde.intake import archive, contents
-from autograde.intake.download import take_in
 from tests.intake.samples import (
     GOOD,
     KMEANS,
@@ -21,6 +20,7 @@ from tests.intake.samples import (
     notebook,
     receipt,
     receipts,
+    take_in,
     taken,
     zipped,
 )

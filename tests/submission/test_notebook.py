@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograde.course import built_in_course
 from autograde.lessons import lesson_names
-from autograde.submission import Unreadable, notebook, read_notebook, recognise
+from autograde.submission import Unreadable, notebook, read_notebook, recognition
 from tests.submission.drafts import LESSON, Draft, new_cell, solved
 
 SAVED = solved().saved()
@@ -85,6 +86,10 @@ JSON = st.recursive(
 def test_a_cell_of_any_shape_is_read(cell):
     (read,) = of_cells(cell).cells
     assert {type(read.source), type(read.grade_id), type(read.id)} == {str}
+
+
+def recognise(notebook):
+    return recognition.recognise(notebook, built_in_course())
 
 
 @pytest.mark.parametrize("lesson", lesson_names())
