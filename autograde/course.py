@@ -16,6 +16,7 @@ COURSE_FILE = "course.toml"
 _KEYS = {
     "title": (str, "text in quotes"),
     "setup": (str, "text in quotes"),
+    "requirements": (list, 'a list such as ["numpy>=2.0"]'),
     "built_in_lessons": (list, 'a list such as ["00", "01"]'),
     "answer_packages": (list, 'a list such as ["answers"]'),
     "ready_made": (dict, 'a table with lines such as sklearn = "scikit-learn"'),
@@ -27,6 +28,7 @@ class Course:
     root: Path
     title: str
     lessons: Mapping[str, Lesson]  # by name, which is also their order
+    requirements: tuple[str, ...]  # what students install
     answer_packages: tuple[str, ...]
 
     @property
@@ -66,19 +68,27 @@ def open_course(root: Path | None = None) -> Course:
     return _course(root.resolve(), built_in_course())
 
 
+def nearest_course() -> Course:
+    """The one in whose folder we are, or else the built-in one."""
+    above = (Path.cwd(), *Path.cwd().parents)
+    return open_course(next((folder for folder in above if (folder / COURSE_FILE).exists()), None))
+
+
 def _course(root: Path, built_in: Course | None) -> Course:
     settings = _settings(root / COURSE_FILE)
     setup, ready_made = settings["setup"].strip(), settings["ready_made"]
     lessons = {name: Lesson(name, root, setup, ready_made) for name in _lesson_names(root)}
-    packages = tuple(settings["answer_packages"])
+    requirements, packages = tuple(settings["requirements"]), tuple(settings["answer_packages"])
     if built_in:
+        requirements = built_in.requirements + requirements  # the kit needs those
         packages += built_in.answer_packages
         for lesson in map(built_in.lesson, settings["built_in_lessons"]):
             if lessons.setdefault(lesson.name, lesson) is not lesson:
                 raise UserError(f"{root / COURSE_FILE} lists {lesson.name}, which is a folder too.")
     if not lessons:
         raise UserError(f"{root / LESSONS} has no folder such as 01_topic with a {LESSON_TEXT}.")
-    return Course(root, settings["title"] or root.name, dict(sorted(lessons.items())), packages)
+    title = settings["title"] or root.name
+    return Course(root, title, dict(sorted(lessons.items())), requirements, packages)
 
 
 def _lesson_names(root: Path) -> list[str]:

@@ -6,24 +6,18 @@ Nothing is confined there. A class directory uses the judge instead, and never r
 import os
 import secrets
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from autograde.authoring.loading import load_exercises
-from autograde.course import COURSE_FILE, open_course
+from autograde.course import nearest_course
 from coursekit.checking import assess, attempt, explain, visible_cases
 
 BUILDING = "build"  # the value of NBGRADER_EXECUTION while `autograde build` runs a notebook
 
 
 def hidden_test(function: Callable[..., Any], lesson: str, name: str) -> float:
-    """The points earned, as the plain float that nbgrader reads as partial credit.
-
-    The lesson is of the course in whose folder the notebook runs, or else of the built-in one.
-    """
-    above = (Path.cwd(), *Path.cwd().parents)
-    course = open_course(next((each for each in above if (each / COURSE_FILE).exists()), None))
-    exercise = load_exercises(course.lesson(lesson))[name]
+    """The points earned, as the plain float that nbgrader reads as partial credit."""
+    exercise = load_exercises(nearest_course().lesson(lesson))[name]
     hidden = exercise.hidden_cases(secrets.token_hex())
     share = assess(hidden, attempt(function, hidden.calls, hidden.time_limit)).share
     if share < 1 and os.environ.get("NBGRADER_EXECUTION") == BUILDING:

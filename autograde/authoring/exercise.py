@@ -24,7 +24,7 @@ from coursekit.checking.expectations import Close, Expectation, Partition, Parts
 
 Args = tuple[Any, ...]
 Function = Callable[..., Any]
-Draw = Callable[[np.random.Generator], Args]
+Draw = Callable[[np.random.Generator], Any]  # a tuple of arguments, or the only one
 
 LONE_KIND_DRAWS = 8
 
@@ -49,6 +49,9 @@ class Mistake:
 
 
 def close(result: Any, *args: Any) -> Expectation:
+    """Expect the same numbers, or a tuple of them."""
+    if isinstance(result, tuple):
+        return close_parts(*(f"result[{place}]" for place in range(len(result))))(result)
     return Close(result)
 
 
@@ -76,7 +79,7 @@ class Exercise:
     expect: Callable[..., Expectation] = close  # from the model's result, then its arguments
     time_limit: float = TIME_LIMIT  # CPU seconds for all the cases
     allowed: Sequence[str] = ()  # what this exercise may use, of all that is `ready_made`
-    ready_made: Mapping[str, str] = field(default_factory=dict)  # filled in from course.toml
+    ready_made: Mapping[str, str] = field(default_factory=dict)  # beside course.toml's
     mistakes: list[Mistake] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -131,15 +134,15 @@ class Exercise:
             # Hashed, so that the inputs of one kind tell nothing about the class's seed.
             digest = hashlib.sha256(f"{secret}/{self.name}/{kind.name}".encode()).digest()
             rng = np.random.default_rng(int.from_bytes(digest))
-            inputs = [kind.example] if examples and kind.example else []
+            inputs = [kind.example] if examples and kind.example is not None else []
             inputs += [kind.draw(rng) for _ in range(kind.count)]
-            cases += [self._case(kind, args, rng) for args in inputs]
+            calls = (drawn if isinstance(drawn, tuple) else (drawn,) for drawn in inputs)
+            cases += [self._case(kind, args, rng) for args in calls]
         parameters = tuple(inspect.signature(self.function).parameters)
         return CaseSet(self.name, parameters, tuple(cases), self._barred(), self.time_limit)
 
     def _barred(self) -> dict[str, str]:
-        given = {f"coursekit.given:{self.name}": f"coursekit.given.{self.name}"}
-        barred = {**self.ready_made, "autograde": "the autograder", **given}
+        barred = {**self.ready_made, "autograde": "the autograder"}
         return {key: label for key, label in barred.items() if key not in self.allowed}
 
     def _case(self, kind: Kind, args: Args, rng: np.random.Generator) -> Case:

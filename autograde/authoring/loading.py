@@ -32,7 +32,10 @@ def load_exercises(lesson: Lesson) -> dict[str, Exercise]:
         for value in vars(load_module(lesson, name.removesuffix(".__init__"))).values():
             if isinstance(value, Exercise) and found.setdefault(value.name, value) is not value:
                 raise UserError(f"{path}: there are two exercises called {value.name}.")
-    return {name: replace(each, ready_made=lesson.ready_made) for name, each in found.items()}
+    return {
+        name: replace(each, ready_made={**lesson.ready_made, **each.ready_made})
+        for name, each in found.items()
+    }
 
 
 def code_files(lesson: Lesson) -> list[Path]:

@@ -92,9 +92,9 @@ def _is_data(name: str, value: Any) -> bool:
 
 
 def uses(entry: str, origins: Collection[str], names: Collection[str]) -> bool:
-    """Whether surveyed code uses "a.module" at all, or for "a.module:name", that part of it."""
-    module, _, name = entry.partition(":")
+    """Whether surveyed code uses "a.module" at all, or for "a.module:f+g", all those parts."""
+    module, _, parts = entry.partition(":")
     inside = [origin for origin in origins if f"{origin}.".startswith(f"{module}.")]
-    if not (inside and name):
+    if not (inside and parts):
         return bool(inside)
-    return name in names or any(name in origin.split(".") for origin in inside)
+    return {*names, *".".join(inside).split(".")}.issuperset(parts.split("+"))

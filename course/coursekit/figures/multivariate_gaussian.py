@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from coursekit.figures.anomaly_detection import boundaries
 
+from coursekit.figures.anomaly_detection import boundaries
 from coursekit.figures.canvas import (
     BLUE,
     GREEN,

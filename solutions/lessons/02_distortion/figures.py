@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from coursekit.figures.kmeans import Run, beside_species, side_by_side
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -23,6 +22,7 @@ from coursekit.figures.canvas import (
     label,
     slider_canvas,
 )
+from coursekit.figures.kmeans import Run, beside_species, side_by_side
 from coursekit.pictures import Picture
 
 __all__ = ["side_by_side"]

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from coursekit.figures.distortion import DISTORTION, whole_ticks
-from coursekit.figures.kmeans import Run, side_by_side
 from matplotlib.axes import Axes
 
 from coursekit.data import Table
@@ -21,6 +19,8 @@ from coursekit.figures.canvas import (
     label,
     slider_canvas,
 )
+from coursekit.figures.distortion import DISTORTION, whole_ticks
+from coursekit.figures.kmeans import Run, side_by_side
 from coursekit.pictures import Picture
 
 __all__ = ["side_by_side"]

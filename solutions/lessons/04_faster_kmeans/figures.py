@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from coursekit.figures.distortion import DISTORTION, whole_ticks
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 from matplotlib.ticker import PercentFormatter
@@ -21,6 +20,7 @@ from coursekit.figures.canvas import (
     label,
     slider_canvas,
 )
+from coursekit.figures.distortion import DISTORTION, whole_ticks
 from coursekit.pictures import Picture
 
 Measurement = tuple[float, float]  # seconds and inertia

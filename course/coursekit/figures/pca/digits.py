@@ -2,9 +2,9 @@
 """Lesson 08's digits: their directions, their reconstructions and their variances."""
 
 import numpy as np
-from coursekit.figures.kmeans_applications.digits import draw_digit_rows
 
 from coursekit.figures.canvas import BLUE, GREY, INK, canvas, label, set_margins
+from coursekit.figures.kmeans_applications.digits import draw_digit_rows
 from coursekit.pictures import Picture
 
 

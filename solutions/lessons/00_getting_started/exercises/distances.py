@@ -17,6 +17,10 @@ def two_sets(rng: Generator, a: int, b: int, n: int) -> Args:
 
 DISTANCES = Exercise(
     squared_distances,
+    ready_made={
+        "coursekit.given:squared_distances": "coursekit.given.squared_distances",
+        "numpy:double+expand_dims+reduce": "a copy of coursekit.given",
+    },
     points=2,
     kinds=(
         Kind(

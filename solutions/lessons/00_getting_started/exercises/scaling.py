@@ -20,6 +20,10 @@ def one_constant_column(rng: Generator) -> Args:
 
 STANDARDIZE = Exercise(
     standardize,
+    ready_made={
+        "coursekit.given:standardize": "coursekit.given.standardize",
+        "numpy:average+select+true_divide": "a copy of coursekit.given",
+    },
     points=2,
     kinds=(
         Kind(
