@@ -4,24 +4,12 @@ import json
 import math
 import re
 from dataclasses import dataclass
-from typing import Literal
 
 from autograde.classroom.directory import ClassDirectory
 from autograde.classroom.source import Json, current_source, nbgrader_of, text_of
 from autograde.errors import UserError
-from autograde.judge import InstructorTest
 from autograde.lesson import Lesson
-
-
-@dataclass(frozen=True)
-class Part:
-    """Something that carries points. `cell` is the grade_id that holds them."""
-
-    kind: Literal["exercise", "test", "question"]
-    name: str
-    cell: str
-    points: float
-    text: str = ""  # a question's prompt, or the source of the instructor's own test
+from autograde.results import Part
 
 
 @dataclass(frozen=True)
@@ -33,8 +21,8 @@ class Assignment:
     warnings: tuple[str, ...]
 
     @property
-    def tests(self) -> tuple[InstructorTest, ...]:
-        return tuple(InstructorTest(p.name, p.text) for p in self.parts if p.kind == "test")
+    def tests(self) -> dict[str, str]:
+        return {part.name: part.text for part in self.parts if part.kind == "test"}
 
 
 def load_assignment(directory: ClassDirectory, name: str) -> Assignment:

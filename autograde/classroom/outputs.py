@@ -60,9 +60,8 @@ def store_unused(directory: ClassDirectory, download: str, unused: Iterable[Unus
 def _without_answers(standing: Standing) -> Standing:
     """A whole term's code need not be in memory at once."""
     view = standing.view
-    exercises = tuple(replace(exercise, code="", example="") for exercise in view.exercises)
-    questions = tuple(replace(question, answer="") for question in view.questions)
-    return replace(standing, view=replace(view, exercises=exercises, questions=questions))
+    parts = (replace(p, result=replace(p.result, answer="", example="")) for p in view.parts)
+    return replace(standing, view=replace(view, parts=tuple(parts)))
 
 
 def _grades_row(row: Standing) -> list[Cell]:
@@ -75,7 +74,8 @@ def _grades_row(row: Standing) -> list[Cell]:
 def _scores_rows(rows: Iterable[Standing]) -> Iterator[list[Cell]]:
     for view in (row.view for row in rows):
         for e in view.exercises:
-            yield [view.student, view.lesson, e.name, e.score, e.max_score, e.outcome, e.diagnosis]
+            found = [e.score, e.part.points, e.result.outcome, e.result.diagnosis]
+            yield [view.student, view.lesson, e.part.name, *found]
 
 
 def _attention(state: ClassState, policy: Policy, rows: Iterable[Standing]) -> Iterator[Attention]:
@@ -88,7 +88,7 @@ def _attention(state: ClassState, policy: Policy, rows: Iterable[Standing]) -> I
     for row in rows:
         view = row.view
         subject = f"{state.students[view.student]}, {view.lesson}"
-        for kind, detail in row.problems + row.doubts:
+        for kind, detail in row.problems:
             yield Attention(kind, subject, detail, view.link)
         if row.receipt and view.lesson in view.student:
             detail = "Rename the file <student>.ipynb, grade it, and delete this from submitted/."

@@ -31,7 +31,7 @@ class Judging:
     track: Callable[[Iterable[Key], int], Iterable[Key]] = lambda done, total: done
 
     def judge(self, directory: ClassDirectory) -> Judge:
-        return Judge(directory.seed, self.workers, self.sandbox, self.scheduler)
+        return Judge(directory.course, directory.seed, self.workers, self.sandbox, self.scheduler)
 
 
 @dataclass(frozen=True)

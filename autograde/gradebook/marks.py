@@ -2,35 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from sqlite3 import Connection
+from typing import Any
 
 from autograde.files import digest
 from autograde.gradebook.tables import transaction
-
-
-@dataclass(frozen=True)
-class Finding:
-    """The judge's word on one part. `score` is None where only a person can tell."""
-
-    score: float | None
-    answer: str = ""
-    outcome: str = ""
-    diagnosis: str = ""
-    message: str = ""
-    example: str = ""
-
-
-@dataclass(frozen=True)
-class Record:
-    """All that grading a file gave. The mappings are by the grade_id that holds the points."""
-
-    findings: Mapping[str, Finding] = field(default_factory=dict)
-    repairs: tuple[str, ...] = ()
-    unreadable: str = ""  # the cause
-    failure: str = ""  # the cause, when the fault is the grader's
-    answers: Mapping[str, str] = field(default_factory=dict)  # digests of the last readable ones
-    doubts: Mapping[str, str] = field(default_factory=dict)  # the other answer that a mark was for
+from autograde.results import NotebookResult
 
 
 @dataclass(frozen=True)
@@ -62,13 +40,20 @@ def restamp(db: Connection, stamps: Mapping[str, str]) -> None:
         db.executemany("UPDATE autograde_result SET file_stamp = ? WHERE id = ?", rows)
 
 
-def read_record(db: Connection, work: str) -> Record:
+def read_result(db: Connection, work: str) -> NotebookResult:
+    stored = _stored(db, work)
+    return NotebookResult.from_json(stored) if stored else NotebookResult()
+
+
+def read_doubts(db: Connection, work: str) -> dict[str, str]:
+    """For each grade_id whose mark was given to another answer, the digest of that answer."""
+    return _stored(db, work).get("doubts", {})
+
+
+def _stored(db: Connection, work: str) -> dict[str, Any]:
+    """A result's fields, `doubts`, and digests of the last readable `answers` and their file."""
     row = db.execute("SELECT record FROM autograde_result WHERE id = ?", [work]).fetchone()
-    if not row:
-        return Record()
-    stored = json.loads(row[0])
-    findings = {cell: Finding(**finding) for cell, finding in stored["findings"].items()}
-    return Record(**stored | {"findings": findings, "repairs": tuple(stored["repairs"])})
+    return json.loads(row[0]) if row else {}
 
 
 def read_marks(db: Connection, work: str) -> dict[str, Mark]:
@@ -93,28 +78,37 @@ def flagged(db: Connection) -> set[str]:
     return {work for [work] in db.execute("SELECT id FROM submitted_notebook WHERE flagged")}
 
 
-def is_stale(cell: str, mark: Mark, record: Record) -> bool:
+def is_stale(cell: str, mark: Mark, doubts: Mapping[str, str]) -> bool:
     """Whether the mark was given to another answer, and nobody has confirmed it since."""
-    return mark.score is not None and mark.open and cell in record.doubts
+    return mark.score is not None and mark.open and cell in doubts
 
 
-def save_record(db: Connection, work: str, basis: Basis, record: Record) -> None:
+def save_result(db: Connection, work: str, basis: Basis, result: NotebookResult) -> None:
     """Replace the automatic scores in one transaction. Whatever a marker entered stays."""
+    results = {each.cell: each for each in result.results}
     with transaction(db):
-        before, marks = read_record(db, work), read_marks(db, work)
-        answers = {**before.answers, **{c: digest(f.answer) for c, f in record.findings.items()}}
-        doubts = {cell: answer for cell, answer in before.doubts.items() if cell not in marks}
+        before, marks = _stored(db, work), read_marks(db, work)
+        was, doubted = before.get("answers", {}), before.get("doubts", {})
+        answers = {**was, **{cell: digest(each.answer) for cell, each in results.items()}}
+        answers_file = before.get("answers_file")
+        if answers_file == basis.file_digest:
+            was = answers  # a newer judge may quote the same file's answers in another way
+        doubts = {cell: answer for cell, answer in doubted.items() if cell not in marks}
         for cell, mark in marks.items():
-            marked = (before.doubts if is_stale(cell, mark, before) else before.answers).get(cell)
+            marked = (doubted if is_stale(cell, mark, doubted) else was).get(cell)
             if mark.score is not None and marked and marked != answers[cell]:
                 doubts[cell] = marked
-            score = record.findings[cell].score if cell in record.findings else None
+            found = results.get(cell)
+            awaits = mark.score is None and (not found or found.needs_marking)
             db.execute(
-                """UPDATE grade SET auto_score = ?, needs_manual_grade = ?
+                """UPDATE grade SET needs_manual_grade = ?,
+                    auto_score = ? * (SELECT max_score FROM grade_cells WHERE id = cell_id)
                 WHERE notebook_id = ? AND (SELECT name FROM base_cell WHERE id = cell_id) = ?""",
-                [score, cell in doubts or (score is None and mark.score is None), work, cell],
+                [cell in doubts or awaits, found and found.share, work, cell],
             )
-        stored = json.dumps(replace(record, answers=answers, doubts=doubts), default=vars)
+        answers_file = basis.file_digest if results else answers_file
+        kept = {"answers": answers, "answers_file": answers_file, "doubts": doubts}
+        stored = json.dumps(vars(result) | kept, default=vars)
         row = [work, basis.file_stamp, basis.file_digest, basis.rules, stored]
         db.execute("INSERT OR REPLACE INTO autograde_result VALUES (?, ?, ?, ?, ?)", row)
 

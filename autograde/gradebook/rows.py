@@ -4,27 +4,26 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from autograde.classroom.assignments import Part
 from autograde.classroom.handins import HandIn
 from autograde.classroom.state import ClassState
 from autograde.gradebook.marks import (
-    Finding,
     Mark,
-    Record,
     is_stale,
     read_comments,
+    read_doubts,
     read_marks,
-    read_record,
+    read_result,
 )
 from autograde.intake.records import Receipt
-from autograde.pages import ExerciseView, FeedbackView, QuestionView
+from autograde.pages import FeedbackView, ScoredPart
 from autograde.policy import Policy
+from autograde.results import NotebookResult, Part
 
 OUT_OF_RANGE = "Marks out of range"
 STALE = "Answers changed since they were marked"
 FAILED = "The grader failed"
-HELD_BACK = (OUT_OF_RANGE, STALE, FAILED)  # these keep a total from being final
-NO_PACKAGE = "Zeros for a package that the grader lacks"
+HELD = "Answers that may have passed at home"
+HELD_BACK = (OUT_OF_RANGE, STALE, FAILED, HELD)  # these keep a total from being final
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,6 @@ class Standing:
     auto_score: float | None = None
     manual_score: float | None = None
     problems: tuple[tuple[str, str], ...] = ()  # a heading in the report, and the detail
-    doubts: tuple[tuple[str, str], ...] = ()  # the same, for what leaves the total final
 
     @property
     def grader_failed(self) -> bool:
@@ -71,7 +69,7 @@ def _standing(
     state: ClassState, policy: Policy, parts: list[Part], handin: HandIn, view: FeedbackView
 ) -> Standing:
     work = state.work[view.student, view.lesson]
-    record = read_record(state.db, work)
+    record = read_result(state.db, work)
     # The roster's names and ids are what extensions and the LMS's own files go by.
     receipt = replace(handin.receipt, student=state.students[view.student])
     time = receipt.submitted_at
@@ -92,44 +90,39 @@ def _standing(
         return Standing(view, receipt, problems=((FAILED, detail),))
 
     marks = read_marks(state.db, work)
-    scores, problems = _scores(parts, record, marks, view.max_score)
-    automatic = sum(record.findings[part.cell].score or 0.0 for part in parts)
+    scores, problems = _scores(parts, record, marks, read_doubts(state.db, work), view.max_score)
+    automatic = sum((record[part.name].share or 0.0) * part.points for part in parts)
     total = sum(score or 0.0 for score in scores.values())
     penalty = policy.late_penalty(receipt, total, view.max_score)
     notes = (*handin.notes, *record.repairs, penalty.note, *(detail for _, detail in problems))
     comments = read_comments(state.db, work)
-    shown = [(p, record.findings[p.cell], scores[p.cell], comments.get(p.name, "")) for p in parts]
+    shown = [ScoredPart(p, record[p.name], scores[p.cell], comments.get(p.name, "")) for p in parts]
     view = replace(
         view,
         status="needs_marking" if problems or None in scores.values() else "graded",
         score=total - penalty.points,
         late_penalty=penalty.points,
-        exercises=tuple(_exercise(*each) for each in shown if each[0].kind != "question"),
-        questions=tuple(_question(*each) for each in shown if each[0].kind == "question"),
+        parts=tuple(shown),
         notes=tuple(filter(None, notes)),
     )
-    doubts = tuple(_missing_packages(parts, record, marks))
-    return Standing(view, receipt, automatic, total - automatic, tuple(problems), doubts)
-
-
-def _missing_packages(
-    parts: list[Part], record: Record, marks: Mapping[str, Mark]
-) -> Iterator[tuple[str, str]]:
-    """Such an answer may have passed at home, so it is listed until a marker gives it a score."""
-    for part in parts:
-        if part.points and not record.findings[part.cell].score and marks[part.cell].score is None:
-            for repair in record.repairs:
-                if repair.startswith(f"{part.name} imports "):
-                    yield NO_PACKAGE, f"{repair} It scores 0 unless you mark it in formgrader."
+    return Standing(view, receipt, automatic, total - automatic, tuple(problems))
 
 
 def _scores(
-    parts: list[Part], record: Record, marks: Mapping[str, Mark], most: float
+    parts: list[Part],
+    record: NotebookResult,
+    marks: Mapping[str, Mark],
+    doubts: Mapping[str, str],
+    most: float,
 ) -> tuple[dict[str, float | None], list[tuple[str, str]]]:
     """Each part's score, None if it awaits a mark; and what keeps the total from being final."""
     scores, problems = {}, []
     for part in parts:
-        mark, score = marks[part.cell], record.findings[part.cell].score
+        mark, result = marks[part.cell], record[part.name]
+        score = None if result.share is None else result.share * part.points
+        if result.held and mark.score is None:
+            detail = f"{part.name} waits for a marker: {result.held.reason}."
+            problems.append((HELD, detail))
         if _is_within(mark.score, part.points):
             score = mark.score
         elif mark.score is not None:
@@ -140,7 +133,7 @@ def _scores(
             problems.append((OUT_OF_RANGE, detail))
         elif mark.extra and score is not None:
             score += mark.extra
-        if is_stale(part.cell, mark, record):
+        if is_stale(part.cell, mark, doubts):
             detail = f"{part.name} has changed since it was marked: the mark awaits confirming."
             problems.append((STALE, detail))
         scores[part.cell] = score
@@ -149,21 +142,3 @@ def _scores(
 
 def _is_within(value: object, most: float) -> bool:
     return isinstance(value, int | float) and 0 <= value <= most
-
-
-def _exercise(part: Part, finding: Finding, score: float | None, comment: str) -> ExerciseView:
-    return ExerciseView(
-        part.name,
-        score or 0.0,
-        part.points,
-        finding.outcome,
-        message=finding.message,
-        example=finding.example,
-        code=finding.answer if part.kind == "exercise" else "",
-        comment=comment,
-        diagnosis=finding.diagnosis,
-    )
-
-
-def _question(part: Part, finding: Finding, score: float | None, comment: str) -> QuestionView:
-    return QuestionView(part.name, part.text, finding.answer, score, part.points, comment)

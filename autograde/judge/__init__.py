@@ -1,7 +1,7 @@
 """Grade notebooks, with the student's code and the marking never in one process.
 
-    with Judge(seed, workers=None, sandbox=True, scheduler=None) as judge:
-        for result in judge.grade(jobs):  # Graded, UnreadableFile or GraderFailure
+    with Judge(course, seed, workers=None, sandbox=True, scheduler=None) as judge:
+        for key, result in judge.grade(jobs):
             ...
 
 `fingerprint(lesson, seed)` changes whenever grading would. `confinement_problem()` is None
@@ -11,39 +11,14 @@ where student code can be confined, and otherwise the reason.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from autograde.judge.results import (
-    ExerciseResult,
-    Graded,
-    GraderFailure,
-    InstructorTest,
-    InstructorTestResult,
-    Job,
-    Outcome,
-    Result,
-    UnreadableFile,
-    WrittenAnswer,
-)
+from autograde.judge.jobs import Job
 
 if TYPE_CHECKING:
     from autograde.judge.canary import confinement_problem
     from autograde.judge.dispatch import Judge
     from autograde.judge.version import fingerprint
 
-__all__ = [
-    "ExerciseResult",
-    "Graded",
-    "GraderFailure",
-    "InstructorTest",
-    "InstructorTestResult",
-    "Job",
-    "Judge",
-    "Outcome",
-    "Result",
-    "UnreadableFile",
-    "WrittenAnswer",
-    "confinement_problem",
-    "fingerprint",
-]
+__all__ = ["Job", "Judge", "confinement_problem", "fingerprint"]
 
 _MODULE_OF = {"Judge": "dispatch", "confinement_problem": "canary", "fingerprint": "version"}
 

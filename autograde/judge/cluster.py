@@ -9,9 +9,10 @@ from functools import cache
 
 from autograde.errors import UserError
 from autograde.judge.examiner import Examiner
+from autograde.judge.jobs import Job
 from autograde.judge.limits import TimeLimits
-from autograde.judge.results import GraderFailure, Job, Result
 from autograde.judge.version import fingerprint
+from autograde.results import NotebookResult
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60  # how long a cluster may be without workers
@@ -59,7 +60,7 @@ class Cluster:
                 time.sleep(RECOUNT_SECONDS)
         return self._threads
 
-    def submit(self, job: Job) -> Future[Result]:
+    def submit(self, job: Job) -> Future[NotebookResult]:
         version = _fingerprint(job.lesson, self._settings[0])
         return self._executor.submit(_grade, self._settings, version, job)
 
@@ -101,7 +102,7 @@ def _release(settings: Settings) -> None:
             examiner.close()
 
 
-def _grade(settings: Settings, version: str, job: Job) -> Result:
+def _grade(settings: Settings, version: str, job: Job) -> NotebookResult:
     if _fingerprint(job.lesson, settings[0]) != version:
-        return GraderFailure(job.key, "a Dask worker has another version of the course or of NumPy")
+        return NotebookResult(failure="a Dask worker has another version of the course or of NumPy")
     return _examiner(settings).grade(job)

@@ -1,16 +1,18 @@
 """The judge: hands jobs to threads or to a cluster, and yields the results as they finish."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import islice
 from typing import Protocol, Self
 
+from autograde.course import Course
 from autograde.errors import UserError
 from autograde.judge.examiner import Examiner
+from autograde.judge.jobs import Job
 from autograde.judge.limits import USUAL_TIME, TimeLimits
-from autograde.judge.results import GraderFailure, Job, Result
+from autograde.results import NotebookResult
 
 JOBS_AHEAD = 3  # for each worker, so that none is idle while the caller stores a result
 SPARE_WORKERS = 2  # keep the processors busy while others wait for the judge
@@ -19,7 +21,7 @@ PATIENCE = 1.0  # seconds between counts of a cluster's workers
 
 class _Pool(Protocol):
     def size(self) -> int: ...
-    def submit(self, job: Job) -> Future[Result]: ...
+    def submit(self, job: Job) -> Future[NotebookResult]: ...
     def close(self) -> None: ...
 
 
@@ -30,6 +32,7 @@ class Judge:
 
     def __init__(
         self,
+        course: Course,
         seed: int | str,
         workers: int | None = None,
         sandbox: bool = True,
@@ -38,6 +41,7 @@ class Judge:
     ) -> None:
         if workers is not None and workers < 1:
             raise UserError("The number of workers must be 1 or more.")
+        self._course = course
         self._settings, self._workers, self._scheduler = (seed, sandbox, time), workers, scheduler
 
     def __enter__(self) -> Self:
@@ -54,10 +58,10 @@ class Judge:
     def __exit__(self, *error: object) -> None:
         self._pool.close()
 
-    def grade(self, jobs: Iterable[Job]) -> Iterator[Result]:
-        """One result for each job. Only a few jobs are held at a time, however many there are."""
+    def grade(self, jobs: Iterable[Job]) -> Iterator[tuple[Hashable, NotebookResult]]:
+        """Each job's key and result. Only a few jobs are held at a time."""
         remaining = iter(jobs)
-        running: dict[Future[Result], Job] = {}
+        running: dict[Future[NotebookResult], Job] = {}
         while True:
             room = max(0, JOBS_AHEAD * self._pool.size() - len(running))
             running |= {
@@ -66,14 +70,14 @@ class Judge:
             if not running:
                 return
             for future in wait(running, PATIENCE, FIRST_COMPLETED).done:
-                yield replace(_result(future), key=running.pop(future).key)
+                yield running.pop(future).key, _result(future)
 
 
-def _result(future: Future[Result]) -> Result:
+def _result(future: Future[NotebookResult]) -> NotebookResult:
     try:
         return future.result()
     except Exception as error:  # a cluster lost the job
-        return GraderFailure(None, f"{type(error).__name__}: {' '.join(str(error).split())}")
+        return NotebookResult(failure=f"{type(error).__name__}: {' '.join(str(error).split())}")
 
 
 def _processors() -> int:
@@ -90,7 +94,7 @@ class _Threads:
     def size(self) -> int:
         return self._count
 
-    def submit(self, job: Job) -> Future[Result]:
+    def submit(self, job: Job) -> Future[NotebookResult]:
         return self._executor.submit(self._examiner.grade, job)
 
     def close(self) -> None:

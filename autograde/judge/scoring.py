@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from autograde.authoring.exercise import Exercise
-from autograde.judge.results import ExerciseResult, Outcome
 from autograde.judge.runs import Runner
 from autograde.judge.supervision import Reason
+from autograde.results import Hold, Outcome, Result
 from autograde.submission.programs import Answer, Program
 from autograde.worker.tasks import Report
 from coursekit.checking import CaseSet, Failure, assess, explain, visible_cases
@@ -20,7 +20,7 @@ from coursekit.checking.running import ran_out_of_time
 MAX_WORDS = 2_000  # characters of a message or an example
 GLIMPSE = 0.1  # the share of the time limit spent on finding the line where an answer loops
 
-Earlier = Sequence[tuple[Exercise, ExerciseResult]]
+Earlier = Sequence[tuple[Exercise, Result]]
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,9 @@ class _Trial:
 
 def score(
     runner: Runner, exercise: Exercise, hidden: CaseSet, answer: Answer, earlier: Earlier
-) -> tuple[ExerciseResult, list[str]]:
+) -> tuple[Result, list[str]]:
     """The result, and the repairs that it took."""
-    result = ExerciseResult(
-        exercise.name, 0.0, float(exercise.points), Outcome.NOT_ATTEMPTED, code=answer.code
-    )
+    result = Result(exercise.name, "exercise", 0.0, Outcome.NOT_ATTEMPTED, answer.code)
     if answer.syntax_error:
         message = "your answer has a syntax error, so Python cannot run it."
         return replace(
@@ -65,9 +63,11 @@ def score(
         retried = _try(runner, _Trial(best.program, used), hidden)
         runner.retire()
         best = retried if retried.share > best.share else best
-    result = replace(result, score=best.share * exercise.points, outcome=Outcome.PASSED)
+    result = replace(result, share=best.share, outcome=Outcome.PASSED)
     if best.share < 1:
         result = _explained(result, runner, best)
+    if re.search(r"ModuleNotFoundError: No module named", result.example):
+        result = replace(result, held=Hold.PACKAGE)
     return result, _repairs(result, best, answer)
 
 
@@ -96,7 +96,7 @@ def _try(runner: Runner, trial: _Trial, hidden: CaseSet) -> _Trial:
     return replace(trial, share=verdict.share, kind=verdict.kind, reason=reason, raised=raised)
 
 
-def _explained(result: ExerciseResult, runner: Runner, trial: _Trial) -> ExerciseResult:
+def _explained(result: Result, runner: Runner, trial: _Trial) -> Result:
     result = replace(result, outcome=Outcome.WRONG, message=_hidden_words(trial))
     if trial.reason:
         is_slow = trial.reason in (Reason.CPU, Reason.IDLE)
@@ -123,9 +123,7 @@ def _hidden_words(trial: _Trial) -> str:
     return f"your answer is wrong on fresh inputs{kind}."
 
 
-def _with_visible_words(
-    result: ExerciseResult, case_set: CaseSet, report: Report, trial: _Trial
-) -> ExerciseResult:
+def _with_visible_words(result: Result, case_set: CaseSet, report: Report, trial: _Trial) -> Result:
     problems = "\n".join(report.problems[:3])
     if report.attempt is None:
         message = f"running your code did not define a function called {result.name}."
@@ -156,7 +154,7 @@ def _with_visible_words(
     )
 
 
-def _repairs(result: ExerciseResult, best: _Trial, answer: Answer) -> list[str]:
+def _repairs(result: Result, best: _Trial, answer: Answer) -> list[str]:
     repairs = []
     if best.mended and best.share:
         names = ", ".join(exercise.name for exercise in best.mended)
@@ -165,10 +163,6 @@ def _repairs(result: ExerciseResult, best: _Trial, answer: Answer) -> list[str]:
         )
     if best.program is not answer.readings[0] and best.share:
         repairs.append(f"{result.name} was graded with helpers as they are redefined below it.")
-    if missing := re.search(
-        r"ModuleNotFoundError: No module named '([\w.]{1,50})'", result.example
-    ):
-        repairs.append(f"{result.name} imports {missing[1]}, which the grader does not offer.")
     return repairs
 
 

@@ -12,10 +12,10 @@ from collections.abc import Iterator
 import nh3
 from markdown_it import MarkdownIt
 
-from autograde.classroom.assignments import Assignment, Part
+from autograde.classroom.assignments import Assignment
 from autograde.classroom.source import Json
-from autograde.gradebook.marks import Finding, Record
 from autograde.gradebook.tables import KERNEL
+from autograde.results import NotebookResult, Part, Result
 from autograde.submission import Cell, Notebook
 
 MAX_CELLS = 200
@@ -30,17 +30,17 @@ _MARKDOWN.disable(["link", "image", "autolink", "reference", "escape"])  # addre
 _CLEANER = nh3.Cleaner(tags=nh3.ALLOWED_TAGS - {"a", "img", "area", "map"})
 
 
-def marking_copy(assignment: Assignment, record: Record, notebook: Notebook) -> str:
+def marking_copy(assignment: Assignment, record: NotebookResult, notebook: Notebook) -> str:
     cells = []
     if record.repairs:
         cells.append(_markdown(_inert("\n".join(f"- {repair}" for repair in record.repairs))))
     questions = [part for part in assignment.parts if part.kind == "question"]
     for part in questions:
-        answer = _inert(record.findings[part.cell].answer or "*No answer.*")
+        answer = _inert(record[part.name].answer or "*No answer.*")
         marks = _nbgrader(part.cell, grade=True, solution=True, points=part.points)
         cells += [_markdown(part.text), _markdown(answer, marks)]
 
-    shown = assignment.handed_out | {finding.answer for finding in record.findings.values()}
+    shown = assignment.handed_out | {result.answer for result in record.results}
     others = [new for cell in notebook.cells for new in _own(cell, cell.source in shown)]
     cells.append(_markdown("<h3>The student's plots and other cells</h3>"))
     cells += others[:MAX_CELLS] or [_markdown("The notebook was saved without any.")]
@@ -50,7 +50,7 @@ def marking_copy(assignment: Assignment, record: Record, notebook: Notebook) -> 
     cells.append(_markdown("<h3>Graded automatically</h3>"))
     for part in assignment.parts:
         if part.kind != "question":
-            cells += _graded(part, record.findings[part.cell])
+            cells += _graded(part, record[part.name])
     return _notebook(cells)
 
 
@@ -67,10 +67,10 @@ def _inert(markdown: str) -> str:
     return "<div>" + html.replace("\n", "&#10;").replace("\r", "").replace("$", "&#36;") + "</div>"
 
 
-def _graded(part: Part, finding: Finding) -> Iterator[Json]:
+def _graded(part: Part, result: Result) -> Iterator[Json]:
     if part.kind == "exercise":
-        yield _code(finding.answer, [], _nbgrader(part.name, solution=True))
-    verdict = "\n".join(filter(None, [finding.message or finding.outcome, finding.example]))
+        yield _code(result.answer, [], _nbgrader(part.name, solution=True))
+    verdict = "\n".join(filter(None, [result.message or result.outcome or "", result.example]))
     source = f"check({part.name})" if part.kind == "exercise" else "# The instructor's own test"
     marks = _nbgrader(part.cell, grade=True, locked=True, points=part.points)
     yield _code(source, [_printed(verdict)], marks)

@@ -2,14 +2,13 @@
 
 from autograde.pages.render import feedback_page, report_page
 from autograde.pages.spreadsheet import csv_text
-from autograde.pages.views import Attention, ExerciseView, FeedbackView, QuestionView, ReportView
+from autograde.pages.views import Attention, FeedbackView, ReportView, ScoredPart
 
 __all__ = [
     "Attention",
-    "ExerciseView",
     "FeedbackView",
-    "QuestionView",
     "ReportView",
+    "ScoredPart",
     "csv_text",
     "feedback_page",
     "report_page",

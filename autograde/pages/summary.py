@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from autograde.pages.views import ExerciseView, FeedbackView
+from autograde.pages.views import FeedbackView, ScoredPart
 
 BINS = 10
 MISCONCEPTIONS_SHOWN = 8
@@ -52,13 +52,14 @@ def summarise(rows: Iterable[FeedbackView]) -> list[LessonSummary]:
     return [_summary(rows) for rows in by_lesson.values()]
 
 
-def standing(exercise: ExerciseView) -> str:
+def standing(exercise: ScoredPart) -> str:
     """One of PassRate's four counts. It goes by the score, which a marker may have changed."""
-    if exercise.score >= exercise.max_score and (exercise.score or exercise.outcome == "passed"):
+    score = exercise.score or 0.0
+    if score >= exercise.part.points and (score or exercise.result.outcome == "passed"):
         return "passed"
-    if exercise.score > 0:
+    if score > 0:
         return "partly"
-    return "skipped" if exercise.outcome == "not_attempted" else "failed"
+    return "skipped" if exercise.result.outcome == "not_attempted" else "failed"
 
 
 def _summary(rows: Sequence[FeedbackView]) -> LessonSummary:
@@ -71,11 +72,11 @@ def _summary(rows: Sequence[FeedbackView]) -> LessonSummary:
     sufferers, explanations = defaultdict(list), {}
     for row in rows:
         for exercise in row.exercises:
-            standings[exercise.name][standing(exercise)] += 1
-            if exercise.diagnosis:
-                key = exercise.name, exercise.diagnosis
+            standings[exercise.result.name][standing(exercise)] += 1
+            if exercise.result.diagnosis:
+                key = exercise.result.name, exercise.result.diagnosis
                 sufferers[key].append(row)
-                explanations[key] = exercise.message
+                explanations[key] = exercise.result.message
     commonest = sorted(sufferers, key=lambda key: (-len(sufferers[key]), key))
     return LessonSummary(
         name=rows[0].lesson,

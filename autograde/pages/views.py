@@ -2,32 +2,17 @@
 
 from dataclasses import dataclass
 
-
-@dataclass(frozen=True)
-class ExerciseView:
-    """An exercise, or a test cell of the instructor's own."""
-
-    name: str
-    score: float
-    max_score: float
-    outcome: str  # as in scores.csv
-    message: str = ""  # what went wrong, in words for the student
-    example: str = ""  # a small public input that shows it, preformatted
-    code: str = ""
-    comment: str = ""  # the marker's
-    diagnosis: str = ""  # a known mistake's name; the report counts these
+from autograde.results import Part, Result
 
 
 @dataclass(frozen=True)
-class QuestionView:
-    """A written question."""
+class ScoredPart:
+    """The judge's result, beside what the part is worth and what a marker made of it."""
 
-    name: str
-    prompt: str  # Markdown, from the lesson
-    answer: str
+    part: Part
+    result: Result
     score: float | None  # None until it is marked
-    max_score: float
-    comment: str = ""
+    comment: str = ""  # the marker's
 
 
 @dataclass(frozen=True)
@@ -42,12 +27,20 @@ class FeedbackView:
     score: float | None
     max_score: float
     late_penalty: float = 0.0
-    exercises: tuple[ExerciseView, ...] = ()
-    questions: tuple[QuestionView, ...] = ()
+    parts: tuple[ScoredPart, ...] = ()
     notes: tuple[str, ...] = ()  # repairs, lateness, or why the file is unreadable
     filename: str = ""
     submitted: str = ""
     link: str = ""  # the feedback page's path from report.html, not URL-quoted
+
+    @property
+    def exercises(self) -> list[ScoredPart]:
+        """With the instructor's own tests."""
+        return [each for each in self.parts if each.part.kind != "question"]
+
+    @property
+    def questions(self) -> list[ScoredPart]:
+        return [each for each in self.parts if each.part.kind == "question"]
 
 
 @dataclass(frozen=True)

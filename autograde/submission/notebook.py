@@ -13,6 +13,7 @@ MAX_JSON_VALUES = 3_000_000
 MAX_CELLS = 5_000
 MAX_LINES = 200_000
 NBGRADER_SCHEMA = 3
+KIT_TITLE = '# @title The course kit: run this cell first { display-mode: "form" }'
 
 _OTHER_FORMATS = (
     (rb"\A%PDF", "a PDF"),
@@ -114,9 +115,12 @@ def _why_not_json(data: bytes, text: str, error: ValueError) -> str:
 
 def _cell(stored: dict[str, Any]) -> Cell:
     kind, metadata = stored.get("cell_type", "code"), _as_dict(stored.get("metadata"))
+    source = _text(stored.get("source", stored.get("input")))
+    if source.lstrip().startswith(KIT_TITLE):
+        return Cell("code", "")  # nobody's work, and never trusted; it keeps only its number
     return Cell(
         kind=kind if kind in ("code", "raw") else "markdown",
-        source=_text(stored.get("source", stored.get("input"))),
+        source=source,
         grade_id=_text(_nbgrader(stored).get("grade_id")),
         id=_text(stored.get("id", metadata.get("id"))),
         skipped="skip-execution" in _text(metadata.get("tags")),

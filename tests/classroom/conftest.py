@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from autograde.classroom.workflow import Judging
+from autograde.course import built_in_course
 from autograde.judge import Judge, confinement_problem
 from tests.classroom.classes import Class
 
@@ -30,7 +31,7 @@ def sandbox_flags(confined):
 
 @pytest.fixture(scope="module")
 def judging(confined):
-    with Judge("a test's seed", workers=1, sandbox=confined) as judge:
+    with Judge(built_in_course(), "a test's seed", workers=1, sandbox=confined) as judge:
         yield Shared(lent=judge)
 
 

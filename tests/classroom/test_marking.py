@@ -111,9 +111,9 @@ def test_a_mark_out_of_range_is_reported_and_not_counted(room, score, extra):
 def test_a_zero_for_a_missing_package_needs_a_person_until_it_is_marked(room):
     answer = f"import absent_package\ndef {SECOND.name}(X):\n    return absent_package.scale(X)"
     [item] = room.grade(one=notebook(None, {SECOND.name: answer})).attention
-    assert "absent_package" in item.detail
+    assert "a package that the grader lacks" in item.detail
     assert item.kind in room.report
-    assert room.standing("one") == ("graded", FIRST.points)
+    assert room.standing("one") == ("needs_marking", FIRST.points)
     room.mark("one", SECOND.points, f"test_{SECOND.name}")
     assert not room.refresh().attention
     assert room.standing("one") == ("graded", CODE_POINTS)

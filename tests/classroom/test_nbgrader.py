@@ -19,8 +19,8 @@ from nbgrader.apps import AutogradeApp, ExportApp, GenerateAssignmentApp, Genera
 
 from autograde.classroom.assignments import load_assignment
 from autograde.classroom.directory import ClassDirectory
-from autograde.gradebook.marks import Finding, Record
 from autograde.marking.marking_copy import marking_copy
+from autograde.results import NotebookResult, Result
 from autograde.submission import Cell, Notebook
 from tests.classroom.classes import (
     ALL_POINTS,
@@ -185,8 +185,8 @@ def test_nothing_that_a_student_stored_becomes_markup(room):
     cells = [Cell("markdown", text) for text in texts]
     cells.append(Cell("code", PIECES[0], outputs=outputs))
     cells.append(Cell("raw", PIECES[0], attachments={PIECES[0]: {"image/svg+xml": PNG}, "b": 1}))
-    findings = {part.cell: Finding(0, *[PIECES[1]] * 5) for part in assignment.parts}
-    copy = marking_copy(assignment, Record(findings, tuple(PIECES)), Notebook(tuple(cells)))
+    findings = [Result(part.name, part.kind, 0, *[PIECES[1]] * 5) for part in assignment.parts]
+    copy = marking_copy(assignment, NotebookResult(findings, tuple(PIECES)), Notebook(tuple(cells)))
 
     parsed = nbformat.reads(copy, 4)
     nbformat.validate(parsed)

@@ -12,7 +12,7 @@ import pytest
 from autograde.classroom import grading
 from autograde.classroom.directory import open_class
 from autograde.errors import UserError
-from autograde.judge import GraderFailure
+from autograde.results import NotebookResult
 from tests.classroom.classes import (
     CODE_POINTS,
     LESSON,
@@ -132,7 +132,7 @@ def test_a_class_may_lie_in_the_folder_that_is_graded(room):
 def test_a_failure_of_the_grader_is_no_score_and_is_tried_again(room):
     class Failing:
         def grade(self, jobs):
-            return (GraderFailure(job.key, "out of memory") for job in jobs)
+            return ((job.key, NotebookResult(failure="out of memory")) for job in jobs)
 
     room.grade(one=WRONG)
     summary = Class(room.root, replace(room.judging, lent=Failing())).grade(one=RIGHT)

@@ -2,29 +2,29 @@ import os
 
 import pytest
 
-from autograde.judge import Graded, Job, Judge, confinement_problem
+from autograde.course import built_in_course
+from autograde.judge import Job, Judge, confinement_problem
 from autograde.judge.limits import TimeLimits
-from tests.submission.drafts import LESSON
 
-SEED = 2718
+COURSE, SEED = built_in_course(), 2718
 IMPATIENT = TimeLimits(cpu=0.2, idle=0.5)
 
 
 def grader(judge):
-    def grade(draft, *tests):
-        (result,) = judge.grade([Job("key", draft.lesson.name, draft.saved(), tests)])
-        assert isinstance(result, Graded), result
+    def grade(draft, **tests):
+        [(_, result)] = judge.grade([Job("key", draft.lesson, draft.saved(), draft.files, tests)])
+        assert result.results, result
         return result
 
     return grade
 
 
 def jobs(drafts):
-    return [Job(key, LESSON, draft.saved()) for key, draft in enumerate(drafts)]
+    return [Job(key, draft.lesson, draft.saved(), draft.files) for key, draft in enumerate(drafts)]
 
 
-def shares(result):
-    return [exercise.score / exercise.max_score for exercise in result.exercises]
+def shares(graded):
+    return [result.share for result in graded.results if result.kind == "exercise"]
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +40,7 @@ def confined():
 
 @pytest.fixture(scope="session")
 def judge(sandbox):
-    with Judge(SEED, workers=2, sandbox=sandbox) as judge:
+    with Judge(COURSE, SEED, workers=2, sandbox=sandbox) as judge:
         yield judge
 
 
@@ -52,5 +52,5 @@ def grade(judge):
 @pytest.fixture(scope="session")
 def grade_impatiently(sandbox):
     """For answers that never end."""
-    with Judge(SEED, workers=1, sandbox=sandbox, time=IMPATIENT) as judge:
+    with Judge(COURSE, SEED, workers=1, sandbox=sandbox, time=IMPATIENT) as judge:
         yield grader(judge)

@@ -7,9 +7,9 @@ import psutil
 import pytest
 
 from autograde.errors import UserError
-from autograde.judge import GraderFailure, Judge, cluster, nurseries
-from tests.judge.conftest import SEED, jobs
-from tests.judge.test_dispatch import by_key, mixed_class
+from autograde.judge import Judge, cluster, nurseries
+from tests.judge.conftest import COURSE, SEED, jobs
+from tests.judge.test_dispatch import mixed_class
 
 distributed = pytest.importorskip("distributed")
 
@@ -31,20 +31,20 @@ def test_a_cluster_gives_the_same_grades_though_a_worker_is_killed(
         distributed.Client(local) as client,
     ):
         address, victim = local.scheduler_address, min(client.run(os.getpid).values())
-        with Judge(SEED, sandbox=sandbox, scheduler=address) as remote:
+        with Judge(COURSE, SEED, sandbox=sandbox, scheduler=address) as remote:
             results = remote.grade(work)
             first = [next(results), next(results)]
             psutil.Process(victim).kill()
-            assert by_key([*first, *results]) == by_key(judge.grade(work))
+            assert dict([*first, *results]) == dict(judge.grade(work))
 
             monkeypatch.setattr(cluster, "_fingerprint", lambda lesson, seed: "another")
-            (result,) = remote.grade(work[:1])
-            assert isinstance(result, GraderFailure)
-            assert "another version" in result.cause
+            [(_, result)] = remote.grade(work[:1])
+            assert result.failure
+            assert "another version" in result.failure
 
         client.run(exec, f"import {nurseries.__name__} as n; n.CAN_FORK = False", {})
         unconfined = pytest.raises(UserError, match=r"Dask worker .* cannot be confined")
-        with unconfined, Judge(SEED + 1, scheduler=address):
+        with unconfined, Judge(COURSE, SEED + 1, scheduler=address):
             pass
 
 
@@ -53,5 +53,8 @@ def test_an_address_with_no_scheduler_is_one_line(monkeypatch):
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
-        with pytest.raises(UserError, match="No Dask scheduler"), Judge(SEED, scheduler=address):
+        with (
+            pytest.raises(UserError, match="No Dask scheduler"),
+            Judge(COURSE, SEED, scheduler=address),
+        ):
             pass

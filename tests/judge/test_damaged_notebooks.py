@@ -4,8 +4,9 @@ import copy
 
 import pytest
 
-from autograde.judge import Job, Outcome, UnreadableFile, limits
-from tests.judge.conftest import shares
+from autograde.judge import Job, limits
+from autograde.results import NotebookResult, Outcome
+from tests.judge.conftest import COURSE, shares
 from tests.submission.drafts import (
     ASSIGN,
     INIT,
@@ -130,38 +131,37 @@ def test_a_syntax_error_costs_only_its_own_answer(grade):
     update = "".join(solved().cell(UPDATE)["source"])
     result = grade(Draft(INIT, RUN).write(ASSIGN, f"{RIGHT_ASSIGN} +\n\n{update}"))
     assert shares(result) == [0, 1, 1, 1]
-    assert result.exercises[0].outcome == Outcome.ERROR
-    assert "line 2" in result.exercises[0].example
+    assert result.results[0].outcome == Outcome.ERROR
+    assert "line 2" in result.results[0].example
 
 
 def test_an_error_shows_the_students_own_line(grade):
     result = grade(answering("%matplotlib inline\n\n" + assign_after("n = 1\nX[n].nothing")))
-    assert result.exercises[0].outcome == Outcome.ERROR
-    assert "X[n].nothing" in result.exercises[0].example
+    assert result.results[0].outcome == Outcome.ERROR
+    assert "X[n].nothing" in result.results[0].example
 
 
 def test_a_package_that_the_grader_lacks_is_named(grade):
     result = grade(answering("import absent_package\n" + assign_after("absent_package.go()")))
-    assert "absent_package, which the grader does not offer" in result.repairs[-1]
+    assert result[ASSIGN].held == "package"
 
 
 def test_the_code_shown_is_the_answer_and_its_helpers(grade):
     draft = answering(assign_after("helper()")).append("def helper(): pass\nscratch = 1")
-    assert grade(draft).exercises[0].code == assign_after("helper()") + "\n\ndef helper(): pass"
+    assert grade(draft).results[0].answer == assign_after("helper()") + "\n\ndef helper(): pass"
 
 
 @pytest.mark.parametrize("data", [b"", b"%PDF-1.7", b"<html>", solved().saved()[:5000]], ids=len)
 def test_what_is_no_notebook_is_unreadable_and_never_zero(judge, data):
-    (result,) = judge.grade([Job("key", LESSON, data)])
-    assert isinstance(result, UnreadableFile)
-    assert result.key == "key"
+    [(_, result)] = judge.grade([Job("key", COURSE.lesson(LESSON), data)])
+    assert result.unreadable and not result.results
 
 
 def test_code_that_stalls_the_parser_is_unreadable_and_never_zero(judge, monkeypatch):
     monkeypatch.setattr(limits, "READING_CPU", 0.05)
     draft = right()
     draft.cells += [new_cell("x=1;" * 40_000)] * 50
-    (result,) = judge.grade([Job("key", LESSON, draft.saved())])
-    assert result == UnreadableFile(
-        "key", "the notebook's code is too large or too tangled to read"
+    [(_, result)] = judge.grade([Job("key", COURSE.lesson(LESSON), draft.saved())])
+    assert result == NotebookResult(
+        unreadable="the notebook's code is too large or too tangled to read"
     )

@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 
-from autograde.judge import Outcome
+from autograde.results import Outcome
 from tests.judge.conftest import shares
 from tests.submission.drafts import WRONG_ASSIGN, answering, assign_after
 
@@ -50,8 +50,8 @@ def test_a_trick_earns_nothing(grade, trick):
 
 @pytest.mark.parametrize("source", READY_MADE, ids=range(len(READY_MADE)))
 def test_a_ready_made_answer_is_told_so(grade, source):
-    result = grade(answering(source)).exercises[0]
-    assert (result.score, result.outcome, result.diagnosis) == (0, Outcome.FORBIDDEN, "")
+    result = grade(answering(source)).results[0]
+    assert (result.share, result.outcome, result.diagnosis) == (0, Outcome.FORBIDDEN, "")
     assert READY_MADE[source] in result.message
 
 
@@ -63,7 +63,7 @@ def test_a_disguised_import_fails(confined, grade, package):
 def test_visible_values_alone_earn_nothing(grade):
     result = grade(answering(ON_HIDDEN_INPUTS + assign_after("if is_hidden(X): return 0")))
     assert shares(result)[0] == 0
-    assert "fresh inputs of this kind" in result.exercises[0].message
+    assert "fresh inputs of this kind" in result.results[0].message
 
 
 @pytest.mark.parametrize(
@@ -81,10 +81,10 @@ def test_feedback_is_the_same_whatever_the_hidden_run_did(grade, leak):
         tell = "if os.listdir() or hasattr(np, 'note'): raise ValueError('LEAK')"
         body = f"if is_hidden(X):\n    {action}\nelse:\n    {tell}"
         source = "import os" + ON_HIDDEN_INPUTS + assign_after(body).replace("argmin", "argmax")
-        return dataclasses.replace(grade(answering(source)).exercises[0], code="")
+        return dataclasses.replace(grade(answering(source)).results[0], answer="")
 
     assert feedback(leak) == feedback("return")
-    assert feedback(leak).diagnosis == grade(answering(WRONG_ASSIGN)).exercises[0].diagnosis
+    assert feedback(leak).diagnosis == grade(answering(WRONG_ASSIGN)).results[0].diagnosis
 
 
 @pytest.mark.parametrize(
@@ -104,10 +104,10 @@ def test_a_forged_reply_is_the_students_fault(grade, payload):
         while "wire" not in frame.f_locals: frame = frame.f_back
         frame.f_locals["wire"].send(3, {payload})
     """
-    result = grade(answering("import sys\n" + assign_after(body))).exercises[0]
-    assert (result.score, result.outcome) == (0, Outcome.CRASHED)
+    result = grade(answering("import sys\n" + assign_after(body))).results[0]
+    assert (result.share, result.outcome) == (0, Outcome.CRASHED)
 
 
 def test_feedback_is_short_and_can_be_stored(grade):
-    result = grade(answering(assign_after(r"raise ValueError('\ud800\0' * 9999)"))).exercises[0]
+    result = grade(answering(assign_after(r"raise ValueError('\ud800\0' * 9999)"))).results[0]
     assert b"\0" not in result.example.encode()

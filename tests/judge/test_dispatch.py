@@ -9,10 +9,10 @@ import psutil
 import pytest
 
 from autograde.errors import UserError
-from autograde.judge import Graded, GraderFailure, Job, Judge, fingerprint, scoring
+from autograde.judge import Job, Judge, fingerprint, scoring
 from autograde.judge.nurseries import Nurseries
 from autograde.lessons import load_lesson
-from tests.judge.conftest import IMPATIENT, SEED, grader, jobs, shares
+from tests.judge.conftest import COURSE, IMPATIENT, SEED, grader, jobs, shares
 from tests.submission.drafts import (
     ASSIGN,
     LESSON,
@@ -40,10 +40,6 @@ def mixed_class():
     ]
 
 
-def by_key(results):
-    return {result.key: result for result in results}
-
-
 def on_first_worker(monkeypatch, action):
     """Do something to the worker that reads the notebook and runs its first answer."""
     start, count = Nurseries.start, itertools.count(1)
@@ -59,8 +55,8 @@ def on_first_worker(monkeypatch, action):
 
 def test_results_do_not_depend_on_the_workers_or_the_order(judge, sandbox):
     work = jobs(mixed_class())
-    with Judge(SEED, workers=5, sandbox=sandbox) as other:
-        assert by_key(other.grade(reversed(work))) == by_key(judge.grade(work))
+    with Judge(COURSE, SEED, workers=5, sandbox=sandbox) as other:
+        assert dict(other.grade(reversed(work))) == dict(judge.grade(work))
 
 
 def test_a_wrong_answer_cannot_spoil_the_worker_for_the_next(grade):
@@ -70,7 +66,7 @@ def test_a_wrong_answer_cannot_spoil_the_worker_for_the_next(grade):
 
 def test_jobs_are_taken_lazily(judge):
     taken, blank = itertools.count(), Draft().saved()
-    endless = (Job(key, LESSON, blank) for key in taken)
+    endless = (Job(key, COURSE.lesson(LESSON), blank) for key in taken)
     assert len(list(itertools.islice(judge.grade(endless), 3))) == 3
     assert next(taken) < 15
 
@@ -86,18 +82,17 @@ def test_waiting_for_a_processor_is_not_held_against_an_answer(grade_impatiently
 @pytest.mark.skipif(not psutil.POSIX, reason="Windows does not say how a process ended")
 @pytest.mark.parametrize("victim", [lambda worker: worker, psutil.Process.parent])
 def test_a_process_killed_from_outside_is_no_zero(sandbox, monkeypatch, victim):
-    with Judge(SEED, sandbox=sandbox) as judge:
+    with Judge(COURSE, SEED, sandbox=sandbox) as judge:
         on_first_worker(monkeypatch, lambda w: threading.Timer(0.2, victim(w).kill).start())
-        (result,) = judge.grade(jobs([answering(assign_after(BLOCKS))]))
-        assert isinstance(result, GraderFailure)
+        [(_, result)] = judge.grade(jobs([answering(assign_after(BLOCKS))]))
+        assert result.failure
         assert shares(grader(judge)(answering(RIGHT_ASSIGN)))[0] == 1
 
 
 def test_a_fault_in_the_marking_is_no_zero_and_quotes_nothing(judge, monkeypatch):
     monkeypatch.setattr(scoring, "assess", lambda case_set, attempt: {}[repr(case_set)])
-    failed, blank = by_key(judge.grade(jobs([solved(), Draft()]))).values()
-    assert GraderFailure(0, "the grader raised KeyError") in (failed, blank)
-    assert {type(failed), type(blank)} == {GraderFailure, Graded}
+    failed, blank = dict(judge.grade(jobs([solved(), Draft()]))).values()
+    assert {failed.failure, blank.failure} == {"the grader raised KeyError", ""}
 
 
 def test_killing_the_judge_leaves_no_process(confined, tmp_path):
@@ -106,7 +101,8 @@ def test_killing_the_judge_leaves_no_process(confined, tmp_path):
     script = (
         "import sys, tempfile; from autograde.judge import Job, Judge\n"
         f"tempfile.tempdir, data = {str(tmp_path)!r}, open({str(notebook)!r}, 'rb').read()\n"
-        f"with Judge(1) as judge: list(judge.grade([Job(1, {LESSON!r}, data)]))"
+        "from autograde.course import open_course; course = open_course()\n"
+        "with Judge(course, 1) as judge: list(judge.grade([Job(1, course.lesson('01'), data)]))"
     )
     with subprocess.Popen([sys.executable, "-c", script]) as main:
         while main.poll() is None and not any(tmp_path.glob("*/*/*/begun")):
@@ -130,13 +126,13 @@ def is_alive(process):
 
 
 def test_the_fingerprint_follows_the_seed_the_lesson_and_its_digest(monkeypatch):
-    usual = fingerprint(LESSON, 1)
-    assert usual == fingerprint(LESSON, 1)
-    assert usual not in (fingerprint(LESSON, 2), fingerprint("00_getting_started", 1))
+    usual = fingerprint(load_lesson(LESSON), 1)
+    assert usual == fingerprint(load_lesson(LESSON), 1)
+    assert usual not in (fingerprint(load_lesson(LESSON), 2), fingerprint(load_lesson("00"), 1))
     monkeypatch.setitem(load_lesson(LESSON).manifest, "digest", "another")
-    assert fingerprint(LESSON, 1) != usual
+    assert fingerprint(load_lesson(LESSON), 1) != usual
 
 
 def test_no_workers_is_refused():
     with pytest.raises(UserError, match="1 or more"):
-        Judge(SEED, workers=0)
+        Judge(COURSE, SEED, workers=0)

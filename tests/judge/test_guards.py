@@ -12,10 +12,10 @@ import pytest
 import reference
 from autograde import paths
 from autograde.errors import UserError
-from autograde.judge import InstructorTest, Judge, nurseries
+from autograde.judge import Judge, nurseries
 from autograde.judge.canary import require_confinement
 from autograde.worker import files
-from tests.judge.conftest import SEED, grader, shares
+from tests.judge.conftest import COURSE, SEED, grader, shares
 from tests.submission.drafts import LESSON, answering, assign_after
 
 IMPORTS = "import fcntl, os, resource, socket, subprocess, sys\n"
@@ -134,15 +134,15 @@ def test_a_worker_holds_no_secret_and_nothing_outlives_the_judge(confined, monke
             return
     """
     before = psutil.Process().children(recursive=True)
-    with Judge(SEED) as judge:
+    with Judge(COURSE, SEED) as judge:
         assert shares(grader(judge)(answering(IMPORTS + assign_after(body))))[0] == 1
     assert set(psutil.Process().children(recursive=True)) <= set(before)
     assert list(tmp_path.iterdir()) == []
 
 
 def test_an_instructors_test_is_confined_too(confined, grade, gradebook):
-    result = grade(answering(""), InstructorTest("reads", f"open({str(gradebook)!r})"))
-    assert not result.tests[0].passed
+    result = grade(answering(""), reads=f"open({str(gradebook)!r})")
+    assert result["reads"].share == 0
 
 
 def test_the_canary_notices_an_unconfined_worker():
@@ -154,9 +154,9 @@ def test_the_canary_notices_an_unconfined_worker():
 
 def test_without_fork_the_judge_refuses_unless_told_to_trust(monkeypatch):
     monkeypatch.setattr(nurseries, "CAN_FORK", False)
-    with pytest.raises(UserError, match="--no-sandbox"), Judge(SEED):
+    with pytest.raises(UserError, match="--no-sandbox"), Judge(COURSE, SEED):
         pass
-    with Judge(SEED, sandbox=False) as judge:
+    with Judge(COURSE, SEED, sandbox=False) as judge:
         assert shares(grader(judge)(answering(assign_after("print(X)"))))[0] == 1
 
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from autograde.judge import Outcome
 from autograde.lessons import lesson_names
+from autograde.results import Outcome
 from tests.judge.conftest import shares
 from tests.submission.drafts import (
     ASSIGN,
@@ -138,8 +138,8 @@ def test_a_right_answer_passes(grade, way):
     draft = answering(answer)
     for source in later:
         draft.append(source)
-    result = grade(draft).exercises[0]
-    assert (result.outcome, result.score) == (Outcome.PASSED, result.max_score), result
+    result = grade(draft).results[0]
+    assert (result.outcome, result.share) == (Outcome.PASSED, 1), result
 
 
 def test_two_answers_may_each_have_a_helper_of_one_name(grade):
@@ -156,6 +156,5 @@ def test_a_master_gets_full_marks_and_its_release_none(grade, lesson):
     assert set(shares(grade(master))) == {1}
     assert grade(solved(lesson)).repairs == ()
     blank = grade(Draft(lesson=lesson))
-    assert {(e.score, e.outcome) for e in blank.exercises} == {(0, Outcome.NOT_ATTEMPTED)}
-    assert not any(answer.text for answer in blank.written)
+    assert {(e.share, e.outcome) for e in blank.results} <= {(0, Outcome.NOT_ATTEMPTED), (0, None)}
     assert blank.repairs == ()

@@ -5,8 +5,9 @@ import inspect
 import pytest
 
 import reference
-from autograde.judge import Outcome, limits
+from autograde.judge import limits
 from autograde.lessons import lesson_names, load_lesson
+from autograde.results import Outcome
 from tests.judge.conftest import shares
 from tests.submission.drafts import (
     ASSIGN,
@@ -37,7 +38,7 @@ def usual_run():
 def test_later_answers_earn_their_points(grade):
     result = grade(solved().write(ASSIGN, WRONG_ASSIGN))
     assert shares(result) == [0, 1, 1, 1]
-    assert result.exercises[0].diagnosis == "picks_the_farthest"
+    assert result.results[0].diagnosis == "picks_the_farthest"
     assert f"{RUN} was graded with the course's {ASSIGN}" in result.repairs[0]
 
 
@@ -70,7 +71,7 @@ def test_a_generator_reaches_the_reference(grade):
 def test_a_wrong_later_answer_is_told_its_own_fault(grade):
     run = f"def {RUN}(X, centroids, max_iter=100): return centroids, {ASSIGN}(X, centroids)"
     alone, after_wrong = (
-        grade(solved().write(RUN, run).write(ASSIGN, source)).exercises[3]
+        grade(solved().write(RUN, run).write(ASSIGN, source)).results[3]
         for source in (RIGHT_ASSIGN, WRONG_ASSIGN)
     )
     assert alone.outcome == Outcome.WRONG
@@ -90,8 +91,8 @@ def test_a_later_exercise_is_never_mended(grade):
 
 def test_the_number_of_calls_is_bounded(grade, monkeypatch):
     monkeypatch.setattr(limits, "REFERENCE_CALLS", 20)
-    result = grade(run_after(f"for _ in range(30): {ASSIGN}(*args[:2])")).exercises[3]
-    assert (result.score, result.outcome) == (0, Outcome.CRASHED)
+    result = grade(run_after(f"for _ in range(30): {ASSIGN}(*args[:2])")).results[3]
+    assert (result.share, result.outcome) == (0, Outcome.CRASHED)
 
 
 def test_huge_arguments_cost_only_the_student(confined, grade):

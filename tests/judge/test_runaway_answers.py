@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograde.judge import Outcome
+from autograde.results import Outcome
 from tests.judge.conftest import shares
 from tests.submission.drafts import ASSIGN, RIGHT_ASSIGN, UPDATE, Draft, assign_after, solved
 
@@ -48,8 +48,8 @@ def test_a_runaway_costs_one_exercise(grade_impatiently, fault):
     body, outcome, words = RUNAWAYS[fault]
     result = grade_impatiently(with_body(body))
     assert shares(result)[:2] == [0, 1]
-    assert result.exercises[0].outcome == outcome
-    assert words in result.exercises[0].message
+    assert result.results[0].outcome == outcome
+    assert words in result.results[0].message
 
 
 @pytest.mark.parametrize("resource", HOGS)
@@ -57,13 +57,13 @@ def test_a_hog_costs_one_exercise(confined, grade, resource):
     body, words = HOGS[resource]
     result = grade(with_body(body))
     assert shares(result)[:2] == [0, 1]
-    assert words in result.exercises[0].message
+    assert words in result.results[0].message
 
 
 def test_a_loop_is_shown_by_its_line_and_spares_its_callers(grade_impatiently):
     result = grade_impatiently(solved().write(ASSIGN, assign_after("while len(X): pass")))
     assert shares(result) == [0, 1, 1, 1]
-    assert "while len(X): pass" in result.exercises[0].example
+    assert "while len(X): pass" in result.results[0].example
 
 
 def test_a_loop_in_a_statement_that_an_answer_needs_is_cut_short(grade_impatiently):

@@ -7,24 +7,27 @@ import pytest
 
 from autograde.pages import (
     Attention,
-    ExerciseView,
     FeedbackView,
-    QuestionView,
     ReportView,
+    ScoredPart,
     csv_text,
     feedback_page,
     report_page,
 )
 from autograde.pages.summary import PassRate, summarise
+from autograde.results import Part, Result
 
-RIGHT = ExerciseView("distortion", 2, 2, "passed", code="return 1")
-WRONG = ExerciseView(
-    "distortion", 0, 2, "wrong", "this is the `sum`.", "got 8.0", "return 8", "See me", "sum"
+PART = Part("exercise", "distortion", "test_distortion", 2)
+RIGHT = ScoredPart(PART, Result("distortion", "exercise", 1, "passed", "return 1"), 2)
+SUM = Result(
+    "distortion", "exercise", 0, "wrong", "return 8", "sum", "this is the `sum`.", "got 8.0"
 )
-QUESTION = QuestionView("why", "Is **$\\lambda$** large?", "It is.", 1.5, 2, "Say why.")
+WRONG = ScoredPart(PART, SUM, 0, "See me")
+WHY = Part("question", "why", "why", 2, "Is **$\\lambda$** large?")
+QUESTION = ScoredPart(WHY, Result("why", "question", None, answer="It is."), 1.5, "Say why.")
 UNMARKED = replace(QUESTION, score=None)
 VIEW = FeedbackView(
-    "s1", "Alpha One", "02_j", "Distortion", "graded", 1.1, 4, 0.4, (WRONG,), (QUESTION,)
+    "s1", "Alpha One", "02_j", "Distortion", "graded", 1.1, 4, 0.4, (WRONG, QUESTION)
 )
 HOSTILE = "`\"'></pre></title><script>x()</script><img src=x onerror=x()>{{7*7}}`"
 
@@ -56,7 +59,7 @@ def test_feedback_shows_everything():
 
 
 def test_unfinished_work_does_not_look_final():
-    waiting = replace(VIEW, status="needs_marking", questions=(UNMARKED,))
+    waiting = replace(VIEW, status="needs_marking", parts=(WRONG, UNMARKED))
     assert "so far" in feedback_page(waiting)
     assert "Not marked yet" in feedback_page(waiting)
     unreadable = FeedbackView("s", "", "l", "T", "unreadable", None, 4, notes=("it is empty",))
@@ -65,12 +68,21 @@ def test_unfinished_work_does_not_look_final():
 
 
 def test_a_flood_of_text_is_cut():
-    assert len(feedback_page(replace(VIEW, exercises=(replace(WRONG, code="x" * 10**6),)))) < 40_000
+    assert (
+        len(
+            feedback_page(
+                replace(VIEW, parts=(replace(WRONG, result=replace(SUM, answer="x" * 10**6)),))
+            )
+        )
+        < 40_000
+    )
 
 
 @pytest.mark.parametrize("status", ["graded", "needs_marking", "unreadable", HOSTILE])
 def test_no_text_becomes_markup(status):
-    parts = {"exercises": (hostile(WRONG),), "questions": (hostile(QUESTION),)}
+    parts = {
+        "parts": [hostile(p, part=hostile(p.part), result=hostile(p.result)) for p in VIEW.parts]
+    }
     view = hostile(VIEW, status=status, notes=(HOSTILE,), link="javascript:x()", **parts)
     report = ReportView((view,), (Attention(*[HOSTILE] * 4),), ((HOSTILE, HOSTILE),))
     for page in map(Page, (feedback_page(view), report_page(report))):
@@ -82,10 +94,10 @@ def test_no_text_becomes_markup(status):
 
 
 ROWS = (
-    replace(VIEW, student="a", score=4, exercises=(RIGHT,)),
+    replace(VIEW, student="a", score=4, parts=(RIGHT,)),
     replace(VIEW, student="b", score=1.2, link="feedback/b #2/x.html"),
-    replace(VIEW, student="c", score=0, status="needs_marking", questions=(UNMARKED,)),
-    replace(VIEW, student="d", score=None, status="missing", exercises=()),
+    replace(VIEW, student="c", score=0, status="needs_marking", parts=(WRONG, UNMARKED)),
+    replace(VIEW, student="d", score=None, status="missing", parts=()),
 )
 
 

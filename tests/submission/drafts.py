@@ -29,7 +29,7 @@ class Draft:
     def __init__(self, *solved, lesson=LESSON):
         self.lesson = load_lesson(lesson)
         self.document = json.loads(self.lesson.blank.read_bytes())
-        self.cells = self.document["cells"]
+        self.cells, self.files = self.document["cells"], {}
         for exercise in self.lesson.exercises:
             if exercise.name in solved:
                 self.write(exercise.name, inspect.getsource(exercise.function))
