@@ -19,12 +19,8 @@ class Picture:
         return buffer.getvalue()
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        return bundle(self.png(), self.alt)
-
-
-def bundle(png: bytes, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A picture in the form that Jupyter displays: its data, and their metadata."""
-    return {"image/png": png, "text/plain": alt}, {"image/png": {"alt": alt}}
+        data = {"image/png": self.png(), "text/plain": self.alt}
+        return data, {"image/png": {"alt": self.alt}}
 
 
 def show(picture: Picture) -> None:

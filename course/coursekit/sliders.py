@@ -4,14 +4,32 @@ import base64
 import gc
 import html
 import os
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from coursekit.pictures import Picture, bundle, show
+from coursekit.checking.inspection import home_of
+from coursekit.checking.stopwatch import OutOfTime, time_limit
+from coursekit.notices import Code, as_html
+from coursekit.pictures import Picture, show
 
 LABEL = {"style": {"description_width": "initial"}}
 WIDE = {"width": "30em", "max_width": "100%"}
+REDRAW_LIMIT = 20.0  # CPU seconds
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+# A widget dies with its kernel, so a still picture is saved under it. The live widget hides the
+# still, and in JupyterLab the still hides a dead widget's "model not found".
+LIVE = """<style class="coursekit-live">.coursekit-still-{id} {{display: none}}
+@keyframes coursekit-appear {{from {{opacity: 0}}}}</style>"""
+STILL = """<div class="coursekit-still coursekit-still-{id}"><style>
+.jp-OutputArea-child:has(+ * .coursekit-still):not(:has(.coursekit-live)) {{display: none}}
+</style>{image}<div>Run this cell again to get its sliders.</div></div>"""
+# It appears after a delay, so that a quick redraw does not flicker.
+BUSY = """<span role="status" style="position: absolute; z-index: 1; padding: 0 1em; color: white;
+background: #555; white-space: nowrap; animation: coursekit-appear 0.1s 0.5s backwards"
+>Drawing…</span>"""
 
 
 @dataclass(frozen=True)
@@ -31,9 +49,20 @@ class Slider:
         span = {"min": self.low, "max": self.high, "step": self.step, "value": self.start}
         common = {"description": self.label, "continuous_update": False, "layout": WIDE}
         if isinstance(self.step, int):
-            return [ipywidgets.IntSlider(**span, **common, **LABEL)]
-        decimals = len(f"{self.step:g}".partition(".")[2])
-        return [ipywidgets.FloatSlider(**span, **common, **LABEL, readout_format=f".{decimals}f")]
+            slider = ipywidgets.IntSlider(**span, **common, **LABEL)
+        else:
+            decimals = len(f"{self.step:g}".partition(".")[2])
+            slider = ipywidgets.FloatSlider(
+                **span, **common, **LABEL, readout_format=f".{decimals}f"
+            )
+        # The box beside a slider takes any number that is typed into it.
+        slider.observe(lambda _: setattr(slider, "value", self.nearest(slider.value)), "value")
+        return [slider]
+
+    def nearest(self, value: float) -> float:
+        """The step that is nearest to a value."""
+        steps = min(round((value - self.low) / self.step), (self.high - self.low) / self.step + 1e-9)
+        return round(self.low + int(steps) * self.step, 10)
 
 
 @dataclass(frozen=True)
@@ -87,24 +116,63 @@ def explore(draw: Callable[..., Picture], **controls: Slider | Choice | Player) 
     from IPython.display import display
 
     rows = {name: control.widgets() for name, control in controls.items()}
-    png = first.png()
-    view = ipywidgets.HTML(_image(png, first.alt))
+    image = _image(first)
+    view, sign = ipywidgets.HTML(image), ipywidgets.HTML(layout={"height": "0", "margin": "0"})
+    sign.layout.overflow = "visible"
+    sign.value = idle = LIVE.format(id=view.model_id)
+    shown = {name: control.start for name, control in controls.items()}
 
-    def redraw(change: object) -> None:
-        try:
-            picture = draw(**{name: row[-1].value for name, row in rows.items()})
-            view.value = _image(picture.png(), picture.alt)
-        except Exception as error:
-            # A callback's traceback goes to a log that students never open.
-            view.value = f"<pre>{html.escape(f'{type(error).__name__}: {error}')}</pre>"
+    def redraw() -> None:
+        values = {name: row[-1].value for name, row in rows.items()}
+        if values != shown:
+            shown.update(values)
+            sign.value = idle + BUSY
+            try:
+                view.value = _drawn(draw, values)
+            finally:
+                sign.value = idle
 
+    on_change = _on_this_thread(redraw)
     for row in rows.values():
-        row[-1].observe(redraw, "value")
+        row[-1].observe(on_change, "value")
     _shorten_collections()
-    panel = ipywidgets.VBox([*map(ipywidgets.HBox, rows.values()), view])
-    # Where widgets cannot be shown, the first picture stands in for them.
-    data, metadata = bundle(png, first.alt)
-    display({**panel._repr_mimebundle_(), **data}, metadata=metadata, raw=True)
+    panel = ipywidgets.VBox([*map(ipywidgets.HBox, rows.values()), sign, view])
+    # Spelled out, because ipywidgets 7 and 8 have different methods for it.
+    model = {"version_major": 2, "version_minor": 0, "model_id": panel.model_id}
+    display({WIDGET_VIEW: model}, raw=True)
+    still = STILL.format(id=view.model_id, image=image)
+    display({"text/html": still, "text/plain": first.alt}, raw=True)
+
+
+def _drawn(draw: Callable[..., Picture], values: dict[str, Any]) -> str:
+    """The picture, or why there is none: a callback's traceback goes to a log that nobody opens."""
+    try:
+        with time_limit(REDRAW_LIMIT, 5 * REDRAW_LIMIT, home_of(draw)):
+            return _image(draw(**values))
+    except OutOfTime:
+        return as_html(["✗ Stopped, because it ran out of time. Look for a loop that never ends."])
+    except Exception as error:
+        return as_html(["✗ This could not be drawn.", Code(f"{type(error).__name__}: {error}")])
+
+
+def _on_this_thread(action: Callable[[], None]) -> Callable[[object], None]:
+    """Some kernels run a widget's callback on a second thread, even while a cell runs. There it
+    could not be stopped, and would share that cell's output and variables. So it waits its turn."""
+    import asyncio
+
+    thread = threading.current_thread()
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:  # no kernel
+        return lambda change: action()
+
+    def callback(change: object) -> None:
+        if threading.current_thread() is thread:
+            action()
+        else:
+            loop.call_soon_threadsafe(action)
+
+    return callback
 
 
 def _shorten_collections() -> None:
@@ -115,6 +183,6 @@ def _shorten_collections() -> None:
     gc.freeze()
 
 
-def _image(png: bytes, alt: str) -> str:
-    source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
-    return f'<img src="{source}" alt="{html.escape(alt)}" style="max-width: 100%">'
+def _image(picture: Picture) -> str:
+    source = f"data:image/png;base64,{base64.b64encode(picture.png()).decode()}"
+    return f'<img src="{source}" alt="{html.escape(picture.alt)}" style="max-width: 100%">'

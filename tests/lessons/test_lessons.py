@@ -79,7 +79,7 @@ def test_sliders_reach_both_ends_with_oddly_written_answers(lesson, monkeypatch,
 
 
 def drive(panel):
-    *rows, view = panel.children
+    *rows, _, view = panel.children
     for row in rows:
         slider = row.children[-1]
         options = getattr(slider, "options", None)
