@@ -1,4 +1,4 @@
-"""What the tutor says: in a notebook, text that reflows and has colour, and elsewhere plain text."""
+"""What the tutor says: in a notebook it reflows and has colour, and elsewhere it is printed."""
 
 import html
 import re

@@ -61,7 +61,9 @@ class Slider:
 
     def nearest(self, value: float) -> float:
         """The step that is nearest to a value."""
-        steps = min(round((value - self.low) / self.step), (self.high - self.low) / self.step + 1e-9)
+        steps = min(
+            round((value - self.low) / self.step), (self.high - self.low) / self.step + 1e-9
+        )
         return round(self.low + int(steps) * self.step, 10)
 
 
