@@ -1,28 +1,33 @@
 """Time `reference` beside scikit-learn, SciPy and Surprise, and print Markdown tables.
 
-    python -m benchmarks.algorithms [kmeans silhouette pca density threshold als memory]
+    python -m benchmarks.algorithms [--seed N] [kmeans silhouette pca density mixtures ... memory]
 
-Each time is the best wall time of several runs, with every library's default threads. Exits with 1
-if a result is worse than the library's, or a target is missed.
+The seed draws the shapes and the data. Each time is the best wall time of several runs, with every
+library's default threads. Exits with 1 if a result is worse than the library's, or a target is
+missed.
 """
 
+import argparse
 import sys
 import time
 from collections.abc import Callable, Iterable
 from statistics import geometric_mean
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from benchmarks import algorithms_memory
 
 if TYPE_CHECKING:
     from benchmarks.algorithms_cases import Race
 
-MEAN_TARGET, WORST_TARGET, MEMORY_TARGET = 2.0, 0.7, 500
-WANTED_RUNS, MIN_SECONDS, MAX_SECONDS = 3, 0.5, 4
+MEAN_TARGET, WORST_TARGET, MEMORY_TARGET = 2.0, 1.0, 500
+WANTED_RUNS, MIN_SECONDS, MAX_SECONDS = 3, 0.15, 1.0
+DRAWS = 2  # of each kind of case
 
 
 def best_time(run: Callable[[], Any]) -> tuple[float, Any]:
-    time.sleep(0.2)  # let the other library's threads stop spinning
+    time.sleep(0.12)  # let the other library's threads stop spinning
     times: list[float] = []
     while sum(times) < (MAX_SECONDS if len(times) < WANTED_RUNS else MIN_SECONDS):
         start = time.perf_counter()
@@ -31,10 +36,8 @@ def best_time(run: Callable[[], Any]) -> tuple[float, Any]:
     return min(times), result
 
 
-def report_speed(races: Iterable["Race"]) -> list[str]:
-    """Print a row a race, and return what was missed."""
-    print("| Case | reference (ms) | Library (ms) | Speed-up | Quality: reference, library |")
-    print("|---|--:|--:|--:|---|")
+def run_races(races: Iterable["Race"]) -> tuple[list[float], list[str]]:
+    """Print a row a race. Returns the speed-ups, and what was missed."""
     ratios, missed = [], []
     for race in races:
         our_time, our_result = best_time(race.ours.run)
@@ -43,18 +46,33 @@ def report_speed(races: Iterable["Race"]) -> list[str]:
         ratios.append(their_time / our_time)
         print(
             f"| {race.name} | {our_time * 1e3:,.2f} | {their_time * 1e3:,.2f} "
-            f"| {ratios[-1]:.1f}x | {race.measure} {ours:.6g}, {theirs:.6g} |",
+            f"| {ratios[-1]:.2f}x | {race.measure} {ours:.6g}, {theirs:.6g} |",
             flush=True,
         )
         worse_by = race.better * (theirs - ours) if race.better else abs(theirs - ours)
         if not worse_by <= race.tolerance * abs(theirs):
             missed.append(f"{race.name}: a worse result")
         if ratios[-1] < WORST_TARGET:
-            missed.append(f"{race.name}: under {WORST_TARGET}x")
-    mean = geometric_mean(ratios)
-    print(f"\nGeometric mean of {len(ratios)} cases: {mean:.1f}x. Worst: {min(ratios):.1f}x.\n")
-    if mean < MEAN_TARGET:
-        missed.append(f"geometric mean under {MEAN_TARGET}x")
+            missed.append(f"{race.name}: slower than the library")
+    return ratios, missed
+
+
+def report_speed(families: dict[str, Iterable["Race"]]) -> list[str]:
+    print("| Case | reference (ms) | Library (ms) | Speed-up | Quality: reference, library |")
+    print("|---|--:|--:|--:|---|")
+    ratios, missed = {}, []
+    for name, races in families.items():
+        ratios[name], more = run_races(races)
+        missed += more
+    # ALS races a different algorithm, so it says nothing about the speed of the code.
+    if alike := [ratio for name in ratios if name != "als" for ratio in ratios[name]]:
+        ratios["all but als"] = alike
+        if geometric_mean(alike) < MEAN_TARGET:
+            missed.append(f"geometric mean under {MEAN_TARGET}x")
+    print("\n| Family | Cases | Geometric mean | Worst |\n|---|--:|--:|--:|")
+    for name, found in ratios.items():
+        print(f"| {name} | {len(found)} | {geometric_mean(found):.2f}x | {min(found):.2f}x |")
+    print()
     return missed
 
 
@@ -69,20 +87,30 @@ def report_memory() -> list[str]:
     return missed
 
 
-def main(chosen: list[str]) -> str | None:
+def main() -> str | None:
     # Imported here, so that the processes that measure memory do not load the other libraries.
     from benchmarks.algorithms_cases import FAMILIES
 
     known = [*FAMILIES, "memory"]
+    parser = argparse.ArgumentParser(description="Time `reference` beside the usual libraries.")
+    parser.add_argument("parts", nargs="*", help=f"any of: {' '.join(known)}")
+    parser.add_argument("--seed", type=int, default=0, help="draws the shapes and the data")
+    arguments = parser.parse_args()
+    chosen, missed = arguments.parts or known, []
     if not set(chosen) <= set(known):
-        return f"Choose from: {' '.join(known)}"
-    chosen, missed = chosen or known, []
-    if families := [FAMILIES[name] for name in chosen if name in FAMILIES]:
-        missed += report_speed(race for family in families for race in family())
+        parser.error(f"choose from: {' '.join(known)}")
+
+    def draws(name: str) -> Iterable["Race"]:
+        rng = np.random.default_rng([arguments.seed, known.index(name)])
+        for _ in range(1 if name == "als" else DRAWS):
+            yield from FAMILIES[name](rng)
+
+    if families := {name: draws(name) for name in chosen if name in FAMILIES}:
+        missed += report_speed(families)
     if "memory" in chosen:
         missed += report_memory()
     return "\n".join(f"Missed: {line}" for line in missed) or None
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

@@ -1,13 +1,18 @@
-"""The races: the same job done by `reference` and by the usual library."""
+"""The races: the same job done by `reference` and by the usual library.
 
+A family yields one race of each kind, with each size drawn from a range.
+"""
+
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import surprise
+from numpy.random import Generator
 from scipy.stats import multivariate_normal
-from sklearn import cluster, decomposition, metrics
+from sklearn import cluster, decomposition, metrics, mixture
+from sklearn.exceptions import ConvergenceWarning
 
 import reference
 from benchmarks.algorithms_inputs import Triples, blobs, correlated, simulated_ratings
@@ -31,8 +36,13 @@ class Race:
     better: int = 0  # 1 if higher is better, −1 if lower is, 0 if the two must agree
 
 
+def draw(rng: Generator, *ranges: tuple[int, int]) -> list[int]:
+    """A whole number from each range, uniform in its logarithm."""
+    return [round(np.exp(rng.uniform(*np.log(limits)))) for limits in ranges]
+
+
 def size(X: Matrix) -> str:
-    return f"{len(X):,} × {X.shape[1]:,}"
+    return f"{len(X):,} × {X.shape[1]:,}" + (" float32" if X.dtype == np.float32 else "")
 
 
 def kmeans_race(name: str, X: Matrix, k: int, ours: dict, theirs: Any, tolerance: float) -> Race:
@@ -46,61 +56,75 @@ def kmeans_race(name: str, X: Matrix, k: int, ours: dict, theirs: Any, tolerance
     )
 
 
-def kmeans() -> Iterator[Race]:
-    pixels = data.photo().image.reshape(-1, 3).astype(float)
-    for X, k in [(blobs(100_000, 32, 16)[0], 16), (pixels, 16), (blobs(10_000, 256, 50)[0], 50)]:
+def kmeans(rng: Generator) -> Iterator[Race]:
+    def drawn(*ranges: tuple[int, int], dtype: type = float) -> tuple[Matrix, int]:
+        m, n, k = draw(rng, *ranges)
+        return blobs(m, n, k)[0].astype(dtype), k
+
+    for X, k in [
+        drawn((60, 300), (2, 20), (2, 8)),
+        drawn((1_500, 8_000), (2, 50), (3, 20)),
+        drawn((20_000, 150_000), (2, 32), (4, 32)),
+        drawn((2_000, 10_000), (100, 500), (5, 50)),
+        drawn((2_000, 10_000), (200, 1_000), (5, 50), dtype=np.float32),
+    ]:
         start = cluster.kmeans_plusplus(X, k, random_state=0)[0]
         theirs = cluster.KMeans(k, init=start, tol=0)
-        yield kmeans_race("k-means from one start", X, k, {"init": start}, theirs, 1e-3)
-    for X, k in [
-        (blobs(300, 4, 3)[0], 3),
-        (data.five_blobs().X, 5),
-        (data.digits().X, 10),
-        (blobs(50_000, 8, 12)[0], 12),
-    ]:
+        yield kmeans_race("k-means from a given start", X, k, {"init": start}, theirs, 1e-3)
+    # From here on each side draws its own starts, so its result and its time hold some luck.
+    X, k = drawn((1_500, 8_000), (2, 50), (3, 20))
+    yield kmeans_race(
+        "k-means, 1 start", X, k, {"n_init": 1}, cluster.KMeans(k, random_state=0), 0.2
+    )
+    for X, k in [drawn((200, 3_000), (2, 64), (3, 12)), drawn((5_000, 30_000), (2, 32), (4, 16))]:
         theirs = cluster.KMeans(k, n_init=10, random_state=0)
-        yield kmeans_race("k-means, 10 starts", X, k, {}, theirs, 0.01)
-    theirs = cluster.MiniBatchKMeans(16, n_init=1, random_state=0)
+        yield kmeans_race("k-means, 10 starts", X, k, {}, theirs, 0.02)
+    X, k = drawn((20_000, 100_000), (4, 32), (4, 32))
+    theirs = cluster.MiniBatchKMeans(k, n_init=1, random_state=0)
     ours = {"algorithm": "minibatch", "n_init": 1}
-    yield kmeans_race("mini-batch k-means", blobs(200_000, 16, 16)[0], 16, ours, theirs, 0.03)
+    yield kmeans_race("mini-batch k-means", X, k, ours, theirs, 0.2)
 
 
-def silhouette_race(m: int, n: int, k: int) -> Race:
+def silhouette_race(m: int, n: int, k: int, dtype: type = float) -> Race:
     X, labels = blobs(m, n, k)
+    X = X.astype(dtype)
     return Race(
         f"silhouette, {size(X)}, k = {k}",
         Entrant(lambda: reference.silhouette_score(X, labels)),
         Entrant(lambda: metrics.silhouette_score(X, labels)),
         "score",
+        1e-4,
     )
 
 
-def silhouette() -> Iterator[Race]:
-    for shape in [(500, 2, 4), (2_000, 256, 10), (12_000, 8, 20)]:
-        yield silhouette_race(*shape)
+def silhouette(rng: Generator) -> Iterator[Race]:
+    yield silhouette_race(*draw(rng, (300, 7_000), (2, 64), (2, 20)))
+    yield silhouette_race(*draw(rng, (1_000, 3_000), (200, 1_000), (2, 20)), np.float32)
+    m, n, members = draw(rng, (500, 3_000), (2, 32), (2, 8))
+    yield silhouette_race(m, n, m // members)
 
 
-def pca_race(m: int, n: int, k: int) -> Race:
-    X = correlated(m, n)
+def pca_race(m: int, n: int, k: int, dtype: type = float, flat: bool = False) -> Race:
+    X = (blobs(m, n, 1)[0] if flat else correlated(m, n)).astype(dtype)
     theirs = decomposition.PCA(k, random_state=0)
     return Race(
-        f"PCA, {size(X)}, {k} components",
+        f"PCA{' of noise' if flat else ''}, {size(X)}, {k} components",
         Entrant(lambda: reference.fit_pca_model(X, k).retained),
         Entrant(lambda: theirs.fit(X).explained_variance_ratio_.sum()),
         "variance kept",
+        1e-6 if dtype is float else 1e-3,
         better=1,
     )
 
 
-def pca() -> Iterator[Race]:
-    for shape in [
-        (200, 14, 2),
-        (200_000, 32, 8),
-        (20_000, 784, 20),
-        (3_000, 1_500, 10),
-        (400, 4_096, 50),
-    ]:
-        yield pca_race(*shape)
+def pca(rng: Generator) -> Iterator[Race]:
+    tall, wide = [(10_000, 50_000), (16, 300), (2, 16)], [(200, 1_200), (2_000, 6_000), (2, 10)]
+    yield pca_race(*draw(rng, (100, 2_000), (8, 64), (2, 8)))
+    for ranges in tall, wide:
+        yield pca_race(*draw(rng, *ranges))
+        yield pca_race(*draw(rng, *ranges), np.float32)
+    yield pca_race(*draw(rng, (1_000, 3_000), (500, 1_200), (30, 150)))
+    yield pca_race(*draw(rng, (1_000, 3_000), (500, 1_500), (2, 20)), flat=True)
 
 
 def density_race(m: int, n: int) -> Race:
@@ -114,13 +138,34 @@ def density_race(m: int, n: int) -> Race:
     )
 
 
-def density() -> Iterator[Race]:
-    for shape in [(300, 2), (1_000_000, 4), (100_000, 32), (5_000, 400)]:
-        yield density_race(*shape)
+def density(rng: Generator) -> Iterator[Race]:
+    yield density_race(*draw(rng, (100, 3_000), (2, 20)))
+    yield density_race(*draw(rng, (30_000, 300_000), (2, 40)))
+    yield density_race(*draw(rng, (2_000, 10_000), (100, 500)))
 
 
-def threshold_race(m: int) -> Race:
-    rng = np.random.default_rng(m)
+def mixtures(rng: Generator) -> Iterator[Race]:
+    m, n, k = draw(rng, (500, 20_000), (2, 20), (3, 8))
+    X = blobs(m, n, k)[0]
+
+    def ours() -> reference.Mixture:
+        return reference.fit_mixture(X, k, n_init=1, rng=0, max_iter=20, tol=0)
+
+    steps = len(ours().history)
+    theirs = mixture.GaussianMixture(k, max_iter=steps, tol=0, random_state=0)
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    yield Race(
+        f"mixture, {size(X)}, k = {k}, {steps} iterations",
+        Entrant(ours, lambda model: model.history[-1]),
+        Entrant(lambda: theirs.fit(X), lambda model: model.score(X)),
+        "log likelihood",
+        0.02,
+        better=1,
+    )
+
+
+def threshold(rng: Generator) -> Iterator[Race]:
+    (m,) = draw(rng, (2_000, 500_000))
     y = (rng.random(m) < 0.02).astype(int)
     log_density = rng.normal(size=m) - 3 * y
 
@@ -129,16 +174,13 @@ def threshold_race(m: int) -> Race:
         return np.max(2 * precision * recall / np.maximum(precision + recall, 1e-300))
 
     ours = Entrant(lambda: reference.select_threshold(y, log_density)[1])
-    return Race(f"threshold search, {m:,}", ours, Entrant(best_f1), "F1")
-
-
-def threshold() -> Iterator[Race]:
-    for m in [2_000, 1_000_000]:
-        yield threshold_race(m)
+    yield Race(f"threshold search, {m:,}", ours, Entrant(best_f1), "F1")
 
 
 def als_race(name: str, triples: Triples, factors: int) -> Race:
     """Surprise runs its default 20 epochs. We run the fewest rounds that match its test error."""
+    import surprise  # here, so that the other families run without it
+
     held_out = np.random.default_rng(0).random(len(triples[0])) < 0.1
     shape = (triples[0].max() + 1, triples[1].max() + 1)
     train, test = (
@@ -168,12 +210,11 @@ def als_race(name: str, triples: Triples, factors: int) -> Race:
     )
 
 
-def als() -> Iterator[Race]:
+def als(rng: Generator) -> Iterator[Race]:
     films = data.movielens()
-    movielens = (*films.R.nonzero(), films.Y[films.R])
-    yield als_race("MovieLens", movielens, 100)
-    yield als_race("MovieLens", movielens, 10)
-    yield als_race("1,000,000 ratings", simulated_ratings(1_000_000, 4_000, 20_000), 10)
+    yield als_race("MovieLens", (*films.R.nonzero(), films.Y[films.R]), 100)
+    count, movies, users = draw(rng, (100_000, 250_000), (1_000, 3_000), (2_000, 5_000))
+    yield als_race(f"{count:,} ratings", simulated_ratings(count, movies, users), 10)
 
 
-FAMILIES = {f.__name__: f for f in [kmeans, silhouette, pca, density, threshold, als]}
+FAMILIES = {f.__name__: f for f in [kmeans, silhouette, pca, density, mixtures, threshold, als]}

@@ -1,1 +1,1 @@
-"""The tuned inner loops of the whole algorithms. They trust their input: finite, in float64."""
+"""The tuned inner loops of the whole algorithms. They trust their input: finite floats."""

@@ -10,6 +10,7 @@ BLOCK_CELLS = 2**16
 MIN_BLOCK_ROWS = 128  # fewer rows make a matrix product inefficient
 SERIAL_PRODUCT = 500_000  # OpenBLAS does fewer multiplications than this on one thread
 MIN_PIECE = 48
+LONG_ROWS = 96  # a product of rows this long is not thin
 
 
 def row_blocks(rows: int, width: int) -> list[slice]:
@@ -18,15 +19,19 @@ def row_blocks(rows: int, width: int) -> list[slice]:
     return [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
 
 
-def centred_blocks(X: Matrix, origin: Vector) -> Iterator[tuple[slice, Matrix]]:
-    """Each block of rows, and X[block] − origin in a buffer that the next block overwrites."""
-    blocks = row_blocks(len(X), min(4 * X.shape[1], 128))
+def centred_blocks(X: Matrix, origin: Vector, rows: int = 0) -> Iterator[tuple[slice, Matrix]]:
+    """Each block of rows, and X[block] − origin, to be read only, and only until the next block."""
+    rows = min(len(X), rows or BLOCK_CELLS // min(4 * X.shape[1], 128))
+    blocks = [slice(start, start + rows) for start in range(0, len(X), rows)]
+    if not origin.any():
+        yield from ((block, X[block]) for block in blocks)
+        return
     # Broadcasting over short rows is several times slower than subtracting equal shapes.
-    origins = origin[np.newaxis].repeat(blocks[0].stop, axis=0)
-    buffer = np.empty_like(origins)
+    origins = origin[np.newaxis].repeat(rows if X.shape[1] < LONG_ROWS else 1, axis=0)
+    buffer = np.empty((rows, X.shape[1]), origin.dtype)
     for block in blocks:
-        rows = block.stop - block.start
-        yield block, np.subtract(X[block], origins[:rows], out=buffer[:rows])
+        size = len(X[block])
+        yield block, np.subtract(X[block], origins[:size], out=buffer[:size])
 
 
 def pick(X: Matrix, rows: Indices | None, block: slice) -> Matrix:
@@ -35,19 +40,19 @@ def pick(X: Matrix, rows: Indices | None, block: slice) -> Matrix:
 
 
 def thin_product(A: Matrix, B: Matrix) -> Matrix:
-    """A @ B, cut along its longest axis into pieces too small for BLAS to share between threads.
+    """A @ B, cut along its longer side into pieces too small for BLAS to share between threads.
 
     A thin product gains little from threads, and on a busy machine each one waits milliseconds
     for a free core. A product that would not cut into efficient pieces is left whole.
     """
     (rows, inner), columns = A.shape, B.shape[1]
-    longest = max(rows, inner, columns)
+    if rows * inner * columns <= SERIAL_PRODUCT or inner >= LONG_ROWS:
+        return A @ B
+    longest = max(rows, columns)
     size = SERIAL_PRODUCT * longest // (rows * inner * columns)
-    if not MIN_PIECE <= size < longest:
+    if size < MIN_PIECE:
         return A @ B
     pieces = [slice(start, start + size) for start in range(0, longest, size)]
-    if longest == inner:
-        return np.sum([A[:, piece] @ B[piece] for piece in pieces], axis=0)
     product = np.empty((rows, columns), dtype=A.dtype)
     for piece in pieces:
         if longest == columns:
@@ -61,14 +66,19 @@ def squared_norms(X: Matrix) -> Vector:
     return np.einsum("ij,ij->i", X, X)
 
 
+def sample(X: Matrix) -> Matrix:
+    """At most 32 evenly spaced rows."""
+    return X[:: 1 + len(X) // 32]
+
+
 def typical_row(X: Matrix) -> Vector:
     """Each column's median in a sample: an origin inside the data, which no outlier drags away.
 
     Its entries are values of X, so subtracting it keeps whole numbers whole, and turns a constant
     column into exact zeros.
     """
-    sample = np.sort(X[:: 1 + len(X) // 32], axis=0)
-    return sample[len(sample) // 2]
+    ordered = np.sort(sample(X), axis=0)
+    return ordered[len(ordered) // 2].astype(float)
 
 
 def paired_products(A: Matrix, a_rows: Indices, B: Matrix, b_rows: Indices) -> Vector:

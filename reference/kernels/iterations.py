@@ -5,13 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reference.kernels.assigners import Assigner
-from reference.kernels.blocks import pick, row_blocks, squared_norms, thin_product
+from reference.kernels.assigners import Assigner, lloyd
 from reference.kernels.nearest import Points, nearest, own_squared_distances
+from reference.kernels.seeding import fill_empty, new_seeds
+from reference.kernels.totals import cluster_totals, inertias, means, transfer
 from reference.notation import Array, Indices, Labels, Matrix, Vector
 
-SHARED_CELLS = 2**18  # runs go in step while their distances together are fewer than this
+# The work of one assignment step is about m · k · (1 + n / 32).
+BOUNDS_PAY = 2**16  # below this work, bounds cost more than they save
+SHARED_WORK = 2**19  # runs without bounds go in step, up to this work together
 STALLED = 5e-5  # an iteration that lowers the distortion by less than this share of it
+CANCELLED = 1e-5  # an inertia below this share of the sum of squares has lost too many digits
 PATIENCE = 10  # mini-batches without progress before stopping
 SMOOTHING = 0.1  # the weight of the newest batch in the running distortion
 
@@ -29,57 +33,64 @@ def least_distortion(runs: Iterable[Run]) -> Run:
 
 
 def best_exact_run(points: Points, starts: Array, assigner: Assigner, max_iter: int) -> Run:
-    """The result of `run_kmeans` from the best of the starts, which are (runs, k, n).
+    """The result of Lloyd's iterations from the best of the starts, which are (runs, k, n).
 
     Most iterations of a long run change almost nothing. So the starts are compared once they have
     stalled, and only the best one goes on to the end.
     """
-    together = max(1, SHARED_CELLS // (len(points.X) * starts.shape[1]))
-    groups = np.split(starts, range(together, len(starts), together))
+    (runs, k, n), together = starts.shape, 1
+    if (work := len(points.X) * k * (32 + n) // 32) < BOUNDS_PAY:
+        assigner, together = lloyd, SHARED_WORK // work
     best = least_distortion(
         run
-        for group in groups
-        for run in run_in_step(points, group, assigner, max_iter, until_stalled=len(groups) > 1)
+        for first in range(0, runs, together)
+        for run in run_in_step(
+            points, starts[first : first + together], assigner, max_iter, runs > together
+        )
     )
     remaining = max_iter - (len(best.history) - 1)
-    if best.converged or remaining == 0:
+    if not best.converged and remaining:
+        (rest,) = run_in_step(points, best.centroids[np.newaxis], assigner, remaining)
+        best = replace(rest, history=np.append(best.history[:-1], rest.history))
+    if best.converged or np.bincount(best.labels, minlength=k).all():
         return best
-    (rest,) = run_in_step(points, best.centroids[np.newaxis], assigner, remaining)
-    return replace(rest, history=np.append(best.history[:-1], rest.history))
+    return _finish(points, best.centroids, best.history[:-1], converged=False)
 
 
 def run_in_step(
     points: Points, centroids: Array, assigner: Assigner, max_iter: int, until_stalled: bool = False
 ) -> Iterator[Run]:
-    """Iterate until no run changes, with work only for the examples that change cluster."""
-    X, (runs, k, _) = points.X, centroids.shape
+    """Iterate, with sums updated only for the examples that move. Yields each run as it ends."""
+    k = centroids.shape[1]
     labels, reassign = assigner(points, centroids)
-    totals = _cluster_totals(points, k, labels)
-    falls = []  # in each run's inertia, one row an iteration
-    lengths = np.ones(runs, dtype=int)  # each run's iterations, up to the first with no change
-    for _ in range(max_iter):
-        previous, centroids = centroids, _means(points, totals, centroids)
-        squared_shifts = np.square(centroids - previous).sum(axis=2)
-        falls.append((totals[:, :, -1] * squared_shifts).sum(axis=1))
+    sums, counts = cluster_totals(points, k, labels)
+    histories = [[start] for start in _distortions(points, sums, counts, centroids, labels)]
+    while histories:
+        if not counts.all():
+            for run in np.flatnonzero(~counts.all(axis=1)).tolist():
+                empty, seeds = new_seeds(points.X, centroids[run], labels[run])
+                labels[run, seeds] = empty
+            sums, counts = cluster_totals(points, k, labels)
+        previous, centroids = centroids, means(points, sums, counts, centroids)
+        moved = _relabel(points, sums, counts, labels, *reassign(centroids, previous, labels))
 
-        rows, found = reassign(centroids, np.sqrt(squared_shifts), labels)
-        before = labels.take(rows, axis=1)
-        changed = (found != before).ravel().nonzero()[0]
-        if len(changed) == 0:
-            break
-        run, column = np.divmod(changed, len(rows))
-        movers, joined, left = rows[column], found.take(changed), before.take(changed)
-        labels[run, movers] = joined
-        lengths[run] = len(falls) + 1
-        falls[-1] += _transfer(points, centroids, totals, movers, run * k + left, run * k + joined)
-        if until_stalled and np.all(falls[-1] < STALLED * _rough_inertias(X, centroids, labels)):
-            break
-
-    for run, run_falls in enumerate(np.transpose(falls)):
-        # Adding the falls back onto the last inertia gives the earlier ones, and nothing cancels.
-        inertia = own_squared_distances(X, centroids[run], labels[run]).sum()
-        history = np.append(run_falls[: lengths[run]], inertia)[::-1].cumsum()[::-1] / len(X)
-        yield Run(centroids[run], labels[run], history, converged=lengths[run] <= len(falls))
+        going = []
+        for run, latest in enumerate(_distortions(points, sums, counts, centroids, labels)):
+            history = histories[run]
+            stalled = until_stalled and history[-1] - latest < STALLED * latest
+            history.append(latest)
+            converged = not moved[run] and _none_to_fill(
+                points, counts[run], centroids[run], labels[run]
+            )
+            if converged or stalled or len(history) > max_iter:
+                # A distortion of 0 can rise, as the mean of equal rows is rounded.
+                falling = np.maximum.accumulate(history[::-1])[::-1]
+                yield Run(centroids[run], labels[run], falling, converged)
+            else:
+                going.append(run)
+        if len(going) < len(histories):
+            histories = [histories[run] for run in going]
+            centroids, labels, sums, counts = (a[going] for a in (centroids, labels, sums, counts))
 
 
 def run_minibatch(
@@ -87,75 +98,58 @@ def run_minibatch(
 ) -> Run:
     """Repeat `minibatch_step`, for at most max_iter passes over the data."""
     X, k = points.X, len(start)
-    centroids, totals = start[np.newaxis], np.zeros((1, k, X.shape[1] + 1))
+    centroids = fill_empty(points, start)[0][np.newaxis]
+    sums, counts = np.zeros(centroids.shape), np.zeros((1, k))
     history: list[float] = []
     smoothed, best, waited = np.inf, np.inf, 0
     for _ in range(max_iter * -(-len(X) // batch_size)):
         rows = rng.integers(len(X), size=batch_size)
-        labels = nearest(points, centroids, rows)[0]
+        labels = nearest(points, centroids, rows)
         latest = own_squared_distances(X, centroids[0], labels[0], rows).mean()
         smoothed = smoothed + SMOOTHING * (latest - smoothed) if history else latest
         history.append(latest)
-        totals += _cluster_totals(points, k, labels, rows)
-        centroids = _means(points, totals, centroids)
+        batch_sums, batch_counts = cluster_totals(points, k, labels, rows)
+        sums, counts = sums + batch_sums, counts + batch_counts
+        centroids = means(points, sums, counts, centroids)
         best, waited = (smoothed, 0) if smoothed < best else (best, waited + 1)
         if waited == PATIENCE:
             break
-    labels = nearest(points, centroids)[0]
-    history.append(own_squared_distances(X, centroids[0], labels[0]).mean())
-    return Run(centroids[0], labels[0], np.array(history), converged=waited == PATIENCE)
+    return _finish(points, centroids[0], np.array(history), converged=waited == PATIENCE)
 
 
-def _rough_inertias(X: Matrix, centroids: Array, labels: Labels) -> Vector:
-    """Each run's inertia, judged from a sample."""
-    step, each_run = 1 + len(X) // 64, np.arange(len(labels))[:, np.newaxis]
-    residuals = X[::step] - centroids[each_run, labels[:, ::step]]
-    return step * np.square(residuals).sum(axis=(1, 2))
+def _finish(points: Points, centroids: Matrix, history: Vector, converged: bool) -> Run:
+    """End a run that stopped before its labels settled, with no cluster left empty."""
+    centroids, labels = fill_empty(points, centroids)
+    last = own_squared_distances(points.X, centroids, labels).mean()
+    return Run(centroids, labels, np.append(history, last), converged)
 
 
-def _cluster_totals(points: Points, k: int, labels: Labels, rows: Indices | None = None) -> Array:
-    """[Σ (x − origin), count] for each cluster of each run: (runs, k, n + 1)."""
-    (runs, count), n = labels.shape, points.X.shape[1]
-    totals = np.zeros((runs * k, n + 1))
-    clusters = labels + k * np.arange(runs)[:, np.newaxis]
-    for block in row_blocks(count, max(runs * k, n)):
-        examples = pick(points.X, rows, block)
-        members = np.zeros((runs * k, len(examples)))
-        members[clusters[:, block], np.arange(len(examples))] = 1
-        totals += _weighted_totals(points, members, examples)
-    return totals.reshape(runs, k, n + 1)
+def _none_to_fill(points: Points, counts: Vector, centroids: Matrix, labels: Labels) -> bool:
+    return bool(counts.all()) or len(new_seeds(points.X, centroids, labels)[0]) == 0
 
 
-def _transfer(
-    points: Points, centroids: Array, totals: Array, movers: Indices, left: Labels, joined: Labels
+def _relabel(
+    points: Points, sums: Array, counts: Matrix, labels: Labels, rows: Indices | None, found: Labels
 ) -> Vector:
-    """Move examples between clusters' totals, in place. Returns the fall in each run's inertia.
-
-    left and joined count the clusters through all the runs: run · k + label.
-    """
-    runs, k, n = centroids.shape
-    centroids, falls = centroids.reshape(-1, n), np.zeros(runs)
-    for block in row_blocks(len(movers), max(runs * k, n)):
-        examples, old, new = pick(points.X, movers, block), left[block], joined[block]
-        signs, columns = np.zeros((runs * k, len(examples))), np.arange(len(examples))
-        signs[old, columns], signs[new, columns] = -1, 1
-        totals += _weighted_totals(points, signs, examples).reshape(totals.shape)
-        gains = squared_norms(centroids.take(old, axis=0) - examples)
-        gains -= squared_norms(centroids.take(new, axis=0) - examples)
-        falls += np.bincount(old // k, gains, runs)
-    return falls
+    """Bring the labels and the totals up to date, in place. Returns how many moved in each run."""
+    before = labels if rows is None else labels.take(rows, axis=1)
+    changed = (found != before).ravel().nonzero()[0]
+    run, movers = np.divmod(changed, found.shape[1])
+    if len(changed):
+        movers = movers if rows is None else rows[movers]
+        moves = np.array([before.take(changed), found.take(changed)])
+        labels[run, movers] = moves[1]
+        transfer(points, sums, counts, movers, (moves + run * counts.shape[1]).T)
+    return np.bincount(run, minlength=len(labels))
 
 
-def _weighted_totals(points: Points, weights: Matrix, examples: Matrix) -> Matrix:
-    """weights @ [x − origin, 1]: a product is NumPy's fastest way to add rows up by cluster."""
-    terms = np.empty((len(examples), examples.shape[1] + 1))
-    np.subtract(examples, points.origin, out=terms[:, :-1])
-    terms[:, -1] = 1
-    return thin_product(weights, terms)
-
-
-def _means(points: Points, totals: Array, centroids: Array) -> Array:
-    """Each cluster's mean, or its old centroid if it is empty."""
-    sums, counts = totals[:, :, :-1], totals[:, :, -1:]
-    # Dividing last makes the mean of whole numbers exact, so ties break as in `run_kmeans`.
-    return np.divide(sums + counts * points.origin, counts, out=centroids.copy(), where=counts > 0)
+def _distortions(
+    points: Points, sums: Array, counts: Matrix, centroids: Array, labels: Labels
+) -> list[float]:
+    """Each run's distortion. Where the totals are too coarse to give it, they are renewed too."""
+    found = inertias(points, sums, counts, centroids).tolist()
+    for run, inertia in enumerate(found):
+        if inertia < CANCELLED * points.sum_of_squares:
+            found[run] = own_squared_distances(points.X, centroids[run], labels[run]).sum()
+            sums[run] = cluster_totals(points, counts.shape[1], labels[run : run + 1])[0][0]
+    return [inertia / len(points.X) for inertia in found]

@@ -2,23 +2,25 @@
 
 import numpy as np
 
-from reference.kernels.blocks import centred_blocks, typical_row
+from reference.kernels.blocks import BLOCK_CELLS, centred_blocks, sample, typical_row
 from reference.notation import Matrix, Vector
 
 
 def mean_and_covariance(X: Matrix) -> tuple[Vector, Matrix]:
-    """The values of `estimate_covariance`. A constant feature's variance is exactly 0."""
-    m, n = X.shape
-    origin = typical_row(X)
+    """The values of `estimate_covariance`. A constant feature's variance is exactly 0.
+
+    Products are taken in X's own precision, and the results are float64.
+    """
+    (m, n), origin = X.shape, typical_row(X)
     # E[xxᵀ] − μμᵀ loses digits only if the mean dwarfs the spread. Otherwise skip the subtraction.
-    spread = np.abs(X[:: 1 + m // 32] - origin).mean(axis=0)
-    if np.all(np.abs(origin) <= 30 * spread):
-        origin, sums, products = np.zeros(n), np.ones(m) @ X, X.T @ X
-    else:
-        sums, products = np.zeros(n), np.zeros((n, n))
-        for _, centred in centred_blocks(X, origin):
-            sums += np.ones(len(centred)) @ centred
-            products += centred.T @ centred
+    spread = np.abs(sample(X) - origin).mean(axis=0)
+    if np.all(np.abs(origin) <= (30 if X.dtype == float else 6) * spread):
+        origin = np.zeros(n)
+    sums, products = np.zeros(n), np.zeros((n, n))
+    rows = max(BLOCK_CELLS // n, 8 * n)  # enough to outweigh adding up the (n, n) products
+    for _, centred in centred_blocks(X, origin.astype(X.dtype), rows):
+        sums += np.ones(len(centred), X.dtype) @ centred
+        products += centred.T @ centred
     shift = sums / m
     products /= m
     products -= np.outer(shift, shift)
@@ -28,7 +30,7 @@ def mean_and_covariance(X: Matrix) -> tuple[Vector, Matrix]:
 def centre(X: Matrix) -> tuple[Vector, Matrix]:
     """The mean, and a centred copy in which a constant feature is exactly 0."""
     origin = typical_row(X)
-    centred = X - origin
-    shift = np.ones(len(X)) @ centred / len(X)
+    centred = X - origin.astype(X.dtype)
+    shift = np.ones(len(X), X.dtype) @ centred / len(X)
     centred -= shift
     return origin + shift, centred

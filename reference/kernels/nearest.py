@@ -1,8 +1,8 @@
 """The nearest centroid, exactly, at the price of one float32 matrix product.
 
-The product ‖x‖² − 2 x·c + ‖c‖² is fast but rounded. It only screens: an example whose two nearest
-centroids are closer than the rounding error is settled directly, in float64. So the labels are
-those of `assign_clusters`, ties included.
+The product ‖x‖² − 2 x·c + ‖c‖² is fast but rounded. It only screens: centroids that are within the
+rounding error of the nearest are compared directly, in float64. So the labels are those of
+`assign_clusters`, ties included.
 
 On small data the cost of a NumPy call outweighs its work, so several runs of k-means share each
 call: centroids are stacked as (runs, k, n), and labels as (runs, m).
@@ -16,15 +16,15 @@ from reference.kernels.blocks import (
     centred_blocks,
     pick,
     row_blocks,
+    sample,
     squared_norms,
     thin_product,
     typical_row,
 )
-from reference.notation import Array, Indices, Labels, Matrix, Vector
+from reference.notation import Array, Indices, Labels, Mask, Matrix, Vector
 
 FLOAT32_TINY = 1e-30  # squares below this may have underflowed
-SMALLEST_UNIT = 1e-100  # its square is still a float64
-INFINITY_BITS, MAGNITUDE_BITS = 0x7F800000, 0x7FFFFFFF  # of a float32
+FLOAT32_SAFE = 1e-10, 1e20  # squared sizes that need no change of unit
 
 
 @dataclass(frozen=True)
@@ -33,88 +33,98 @@ class Points:
 
     X: Matrix
     origin: Vector
+    shifted: Matrix  # X − origin: X itself, if that lies around 0
+    sum_of_squares: float  # of shifted
     unit: float
     screen: Matrix  # rows of [z, 1, ‖z‖²], where z = (x − origin) / unit
-    rounding: float  # a screened d² is off by less than rounding · (4 ‖z‖² + d²)
+    rounding: float
+    noise: Vector  # a screened d² is off by less than the example's noise + rounding · d²
 
-    def weights(self, centroids: Matrix) -> Matrix:
+    def weights(self, centroids: Array) -> Matrix:
         """Rows of [−2c, ‖c‖², 1], whose product with a row of `screen` is a squared distance."""
-        scaled = (centroids - self.origin) / self.unit
-        weights = np.ones((len(centroids), self.screen.shape[1]), dtype=np.float32)
-        weights[:, :-2] = -2 * scaled
-        weights[:, -2] = squared_norms(scaled)
+        scaled = (centroids - self.origin).reshape(-1, len(self.origin))
+        if self.unit != 1:
+            scaled /= self.unit
+        weights = np.empty((len(scaled), self.screen.shape[1]), dtype=np.float32)
+        weights[:, :-2], weights[:, -2], weights[:, -1] = -2 * scaled, np.vecdot(scaled, scaled), 1
         return weights
-
-    def noise(self, screen: Matrix) -> Vector:
-        """For rows of `screen`, the part of the rounding error that does not shrink with d²."""
-        return 4 * self.rounding * screen[:, -1] + FLOAT32_TINY
 
 
 def prepare(X: Matrix, centroids: Matrix | None = None) -> Points:
-    """Scale X into float32's range, leaving room for any centroids that may lie outside it."""
+    """Bring X into float32's range, leaving room for any centroids that may lie outside it."""
     m, n = X.shape
-    origin = typical_row(X)
-    extremes = [
-        X.min(),
-        X.max(),
-        *([] if centroids is None else [centroids.min(), centroids.max()]),
-    ]
-    unit = max(float(max(extremes) - min(extremes)), SMALLEST_UNIT)
+    origin, shifted = typical_row(X), X
+    if origin @ origin > np.sort(squared_norms(sample(X) - origin))[len(sample(X)) // 2]:
+        shifted = X - origin
+    else:
+        origin = np.zeros(n)
+    norms = np.concatenate(
+        [squared_norms(shifted[block].astype(float, copy=False)) for block in row_blocks(m, n)]
+    )
+    largest = max(norms.max(), 1e-30 * (origin @ origin))  # a mean may be off by a rounding
+    if centroids is not None:
+        largest = max(largest, squared_norms(centroids - origin).max())
+    unit = 1.0 if largest == 0 or FLOAT32_SAFE[0] < largest < FLOAT32_SAFE[1] else largest**0.5
     screen = np.empty((m, n + 2), dtype=np.float32)
-    for block, centred in centred_blocks(X, origin):
-        centred *= 1 / unit
-        screen[block, :n] = centred
-        screen[block, n] = 1
-        screen[block, n + 1] = squared_norms(centred)
-    return Points(X, origin, unit, screen, rounding=(n**0.5 + 2) * 2.0**-22)
+    screen[:, :n] = shifted if unit == 1 else np.divide(shifted, unit, dtype=float)
+    screen[:, n], screen[:, n + 1] = 1, norms / unit**2
+    rounding = (n**0.5 + 2) * 2.0**-22
+    noise = 4 * rounding * screen[:, -1] + FLOAT32_TINY
+    return Points(X, origin, shifted, norms.sum(), unit, screen, rounding, noise)
 
 
-def nearest(points: Points, centroids: Array, rows: Indices | None = None) -> tuple[Labels, Matrix]:
-    """In each run, the label of each example (or given row), and a lower bound on its margin.
+def nearest(
+    points: Points, centroids: Array, rows: Indices | None = None, margins: Vector | None = None
+) -> Labels:
+    """In each run, the label of each example (or each given row).
 
-    The margin is how much farther away the second nearest centroid is than the nearest.
+    For a single run, `margins` is filled with a lower bound on how much farther away each one's
+    second nearest centroid is than its nearest.
     """
     (runs, k, n), count = centroids.shape, len(points.X if rows is None else rows)
-    weights = points.weights(centroids.transpose(1, 0, 2).reshape(-1, n))
-    labels, margins = np.empty((runs, count), dtype=np.intp), np.empty((runs, count))
-    for block in row_blocks(count, max(weights.shape) // 2):
-        screen = pick(points.screen, rows, block)
-        labels[:, block], margins[:, block] = _screen(points, weights, screen, k)
-    margins *= points.unit
+    weights, labels = points.weights(centroids), np.empty((runs, count), dtype=np.intp)
+    indices = np.arange(k, dtype=np.min_scalar_type(k))[:, np.newaxis]
+    for block in row_blocks(count, 1 + max(runs * k // 2, 0 if rows is None else n // 4)):
+        screen, noise = pick(points.screen, rows, block), pick(points.noise, rows, block)
+        squared = thin_product(weights, screen.T).reshape(runs, k, -1)
+        # Every centroid that is screened beyond this limit is truly farther than the nearest.
+        limit = squared.min(axis=1, keepdims=True)
+        limit *= 1 + 3 * points.rounding
+        limit += 2 * noise
+        near = squared <= limit
+        found = labels[:, block]
+        found[:] = (near.view(np.uint8) * indices).max(axis=1)  # many times faster than argmax
+        if np.count_nonzero(near) > found.size:
+            run, tied = np.divmod(_tied(near, indices.dtype), len(screen))
+            examples = tied + block.start if rows is None else rows[block][tied]
+            found[run, tied] = _settle(points.X, examples, centroids, run, near[run, :, tied])
+        if margins is not None:
+            squared.ravel()[found[0] * len(screen) + np.arange(len(screen))] = np.inf
+            second = np.sqrt(np.abs(squared[0].min(axis=0))) * (1 - points.rounding)
+            margins[block] = second - np.sqrt(limit[0, 0] + noise)
+    return labels
 
-    unsure = (margins <= 0).ravel().nonzero()[0]
-    for block in row_blocks(len(unsure), k * n):
-        run, column = np.divmod(unsure[block], count)
-        differences = centroids.take(run, axis=0)
-        differences -= points.X[column if rows is None else rows[column], np.newaxis]
-        labels[run, column] = np.square(differences, out=differences).sum(axis=2).argmin(axis=1)
-    return labels, margins
+
+def _tied(near: Mask, dtype: np.dtype) -> Indices:
+    return (near.view(np.uint8).sum(axis=1, dtype=dtype).ravel() > 1).nonzero()[0]
 
 
-def _screen(points: Points, weights: Matrix, screen: Matrix, k: int) -> tuple[Labels, Matrix]:
-    # min is many times faster than argmin. Positive floats sort as their bits do, so write each
-    # centroid's index into the last bits of its distances, and min finds both at once.
-    index_mask = (1 << (k - 1).bit_length()) - 1
-    packed = thin_product(weights, screen.T).view(np.int32).reshape(k, -1)
-    packed &= MAGNITUDE_BITS - index_mask  # also drops a sign left by rounding
-    packed |= np.arange(k, dtype=np.int32)[:, np.newaxis]
-    first = packed.min(axis=0)
-    labels = (first & index_mask).astype(np.intp)
-    packed.ravel()[labels * len(first) + np.arange(len(first))] = INFINITY_BITS
-    second = packed.min(axis=0)
-
-    shape = (-1, len(screen))
-    slack, noise = points.rounding + index_mask * 2.0**-22, points.noise(screen)
-    at_most = first.view(np.float32).reshape(shape) * (1 + slack) + noise
-    at_least = second.view(np.float32).reshape(shape) * (1 - slack) - noise
-    return labels.reshape(shape), np.sqrt(np.maximum(at_least, 0)) - np.sqrt(at_most)
+def _settle(X: Matrix, rows: Indices, centroids: Array, run: Indices, near: Mask) -> Labels:
+    """The nearest to each X[rows[i]] among the centroids of run[i] that near[i] marks."""
+    distances, (tie, label) = np.full(near.shape, np.inf), near.nonzero()
+    for block in row_blocks(len(tie), X.shape[1]):
+        i, j = tie[block], label[block]
+        differences = centroids[run[i], j]
+        differences -= X.take(rows[i], axis=0)
+        distances[i, j] = np.square(differences, out=differences).sum(axis=1)
+    return distances.argmin(axis=1)
 
 
 def own_squared_distances(
     X: Matrix, centroids: Matrix, labels: Labels, rows: Indices | None = None
 ) -> Vector:
     """The squared distance from each example (or each given row) to the centroid of its label."""
-    distances = np.empty(len(labels))
+    distances, centroids = np.empty(len(labels)), centroids.astype(float, copy=False)
     for block in row_blocks(len(labels), X.shape[1]):
         residuals = centroids.take(labels[block], axis=0)
         residuals -= pick(X, rows, block)
@@ -127,5 +137,5 @@ def all_distances(X: Matrix, centroids: Matrix) -> Matrix:
     distances = np.empty((len(X), len(centroids)))
     for j, centroid in enumerate(centroids):
         for block, residuals in centred_blocks(X, centroid):
-            distances[block, j] = squared_norms(residuals)
+            distances[block, j] = squared_norms(residuals.astype(float, copy=False))
     return np.sqrt(distances, out=distances)

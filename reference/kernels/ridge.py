@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reference.notation import Indices, Matrix, Vector
+from reference.notation import Array, Indices, Matrix, Vector
 
 BATCH_CELLS = 2**17
 MAX_PADDING = 1.3  # the longest row of a batch over its shortest
+DROWNS = 1e6  # a squared feature over the penalty
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,25 @@ def solve_rows(
     width = len(penalties)
     table = np.zeros((len(features) + 1, width + 1))  # the last row is what padding picks
     table[:-1, 0], table[:-1, 1:-1], table[:-1, -1] = 1, features, -offsets
-    weights, cost, ridge = np.zeros((count, width)), 0.0, np.diag(penalties)
+    weights, cost = np.zeros((count, width)), 0.0
+    # In AᵀA, the rounding error of far larger features would drown the penalty.
+    drowned = np.abs(features).max() ** 2 > DROWNS * penalties.max()
     for batch in batches:
         system = table.take(batch.columns, axis=0)
-        system[:, :, -1] += batch.values  # now [A, b], so one product gives AᵀA, Aᵀb and bᵀb
-        products = system.transpose(0, 2, 1) @ system
-        targets = products[:, :-1, -1:]
-        solved = np.linalg.solve(products[:, :-1, :-1] + ridge, targets)
-        weights[batch.rows] = solved[:, :, 0]
-        cost += (products[:, -1, -1].sum() - np.vdot(solved, targets)) / 2
+        system[:, :, -1] += batch.values  # now [A, b]
+        weights[batch.rows], squares = (_by_qr if drowned else _by_products)(system, penalties)
+        cost += squares / 2
     return weights, cost
+
+
+def _by_products(system: Array, penalties: Vector) -> tuple[Matrix, float]:
+    products = system.transpose(0, 2, 1) @ system  # AᵀA, Aᵀb and bᵀb
+    targets = products[:, :-1, -1:]
+    solved = np.linalg.solve(products[:, :-1, :-1] + np.diag(penalties), targets)
+    return solved[:, :, 0], products[:, -1, -1].sum() - np.vdot(solved, targets)
+
+
+def _by_qr(system: Array, penalties: Vector) -> tuple[Matrix, float]:
+    ridge = np.diag(np.sqrt(np.append(penalties, 0)))[np.newaxis].repeat(len(system), axis=0)
+    R = np.asarray(np.linalg.qr(np.concatenate([system, ridge], axis=1), mode="r"))
+    return np.linalg.solve(R[:, :-1, :-1], R[:, :-1, -1:])[:, :, 0], np.sum(R[:, -1, -1] ** 2)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reference.kernels.gaussian import Gaussian
-from reference.models.inputs import as_matrix, as_numbers
+from reference.models.inputs import as_matrix, as_numbers, check_names, column_names, row_names
 from reference.notation import Array, Vector
 
 # A feature is dependent when the others leave less than this share of its variance unexplained.
@@ -12,7 +12,15 @@ DEPENDENT = 1e-10
 
 
 def log_density(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> Vector:
-    """The log density of each example. covariance is (n, n), or (n,) for one variance a feature."""
+    """The log density of each example. covariance is (n, n), or (n,) for one variance a feature.
+
+    >>> log_density([[0, 0], [2, 0]], mean=[0, 0], covariance=[[4, 0], [0, 1]]).round(3).tolist()
+    [-2.531, -3.031]
+    """
+    columns = column_names(X) or row_names(mean) or row_names(covariance)
+    check_names(row_names(mean), columns, "mean")
+    check_names(row_names(covariance), columns, "covariance")
+    check_names(column_names(covariance), columns, "covariance")
     X, mean = as_matrix(X), as_numbers(mean, "mean")
     covariance, n = as_numbers(covariance, "covariance"), X.shape[1]
     if mean.shape != (n,) or covariance.shape not in ((n,), (n, n)):

@@ -9,7 +9,14 @@ from reference.anomaly import precision_recall_f1, select_threshold
 from reference.kernels.gaussian import Gaussian
 from reference.kernels.moments import centre, mean_and_covariance
 from reference.models.density import factorise
-from reference.models.inputs import as_labels, as_matrix, check_amount, check_choice
+from reference.models.inputs import (
+    Names,
+    as_labels,
+    as_matrix,
+    check_amount,
+    check_choice,
+    column_names,
+)
 from reference.notation import Array, Mask, Vector
 
 
@@ -31,9 +38,10 @@ class Detector:
     log_epsilon: float
     validation_f1: float  # flattering, since the threshold was chosen to make it high
     _gaussian: Gaussian = field(repr=False)
+    columns: Names = None  # the names of the features, if they came in a DataFrame
 
     def log_density(self, X: ArrayLike) -> Vector:
-        return self._gaussian.log_density(as_matrix(X, columns=len(self.mean)))
+        return self._gaussian.log_density(as_matrix(X, "X", len(self.mean), self.columns))
 
     def predict(self, X: ArrayLike) -> Mask:
         """True for each example that is flagged as an anomaly."""
@@ -58,10 +66,16 @@ def fit_detector(
 
     y_validation is 1 for an anomaly and 0 otherwise. covariance is "diagonal" (one Gaussian a
     feature) or "full". ridge is added to every variance, which mends a singular covariance.
+
+    >>> detector = fit_detector([[9], [10], [11]], [[10], [11], [15]], [0, 0, 1])
+    >>> detector.predict([[10.5], [2]]).tolist()
+    [False, True]
+    >>> detector.report([[9], [16], [12]], [0, 1, 1]).recall
+    0.5
     """
-    X_train = as_matrix(X_train, "X_train")
+    X_train, columns = as_matrix(X_train, "X_train"), column_names(X_train)
     m, n = X_train.shape
-    X_validation = as_matrix(X_validation, "X_validation", columns=n)
+    X_validation = as_matrix(X_validation, "X_validation", n, columns)
     anomalous = _as_flags(y_validation, len(X_validation), "y_validation")
     if anomalous.all() or not anomalous.any():
         raise ValueError("y_validation has one class only: include normal rows and anomalies")
@@ -76,7 +90,7 @@ def fit_detector(
         spread = np.einsum("ij,ij->j", centred, centred) / m + ridge
     gaussian = factorise(mean, spread)
     log_epsilon, f1 = select_threshold(anomalous, gaussian.log_density(X_validation))
-    return Detector(mean, spread, log_epsilon, f1, gaussian)
+    return Detector(mean, spread, log_epsilon, f1, gaussian, columns)
 
 
 def _as_flags(y: ArrayLike, count: int, name: str) -> Mask:

@@ -10,7 +10,15 @@ from reference.kernels.iterations import best_exact_run, least_distortion, run_m
 from reference.kernels.nearest import Points, all_distances, nearest, prepare
 from reference.kernels.seeding import greedy_kmeans_plus_plus
 from reference.kmeans import init_centroids
-from reference.models.inputs import Seed, as_matrix, check_choice, check_cluster_count, check_count
+from reference.models.inputs import (
+    Names,
+    Seed,
+    as_matrix,
+    check_choice,
+    check_cluster_count,
+    check_count,
+    column_names,
+)
 from reference.notation import Array, Labels, Matrix, Vector
 
 EXACT = {"hamerly": hamerly, "lloyd": lloyd, "elkan": elkan}
@@ -23,15 +31,18 @@ class KMeans:
     inertia: float  # the sum of the squared distances
     history: Vector  # the distortion at the start, and after each iteration
     converged: bool  # False if max_iter cut the run short
+    columns: Names = None  # the names of the features, if they came in a DataFrame
 
     def predict(self, X: ArrayLike) -> Labels:
         """The index of each example's nearest centroid."""
-        points = prepare(as_matrix(X, columns=self.centroids.shape[1]), self.centroids)
-        return nearest(points, self.centroids[np.newaxis])[0][0]
+        return nearest(prepare(self._checked(X), self.centroids), self.centroids[np.newaxis])[0]
 
     def transform(self, X: ArrayLike) -> Matrix:
         """The distance, not squared, from each example to each centroid: (m, k)."""
-        return all_distances(as_matrix(X, columns=self.centroids.shape[1]), self.centroids)
+        return all_distances(self._checked(X), self.centroids)
+
+    def _checked(self, X: ArrayLike) -> Matrix:
+        return as_matrix(X, "X", self.centroids.shape[1], self.columns, keep_float32=True)
 
 
 def fit_kmeans(
@@ -51,16 +62,23 @@ def fit_kmeans(
 
     "hamerly", "lloyd" and "elkan" are exact: they follow `run_kmeans`, and give the same result.
     "minibatch" is approximate. Its history holds each batch's distortion, then that of all of X,
-    and max_iter counts passes over X. In all four, an empty cluster keeps its centroid.
+    and max_iter counts passes over X. In all four, unlike in `run_kmeans`, an empty cluster starts
+    again at the example that is farthest from its own centroid.
+
+    >>> model = fit_kmeans([[0, 0], [0, 2], [10, 0], [10, 2]], 2, init=[[1, 1], [9, 1]])
+    >>> model.centroids.tolist(), model.labels.tolist(), model.inertia
+    ([[0.0, 1.0], [10.0, 1.0]], [0, 0, 1, 1], 4.0)
+    >>> model.predict([[8, 5]]).tolist()
+    [1]
     """
-    X = as_matrix(X)
+    X, columns = as_matrix(X, keep_float32=True), column_names(X)
     check_cluster_count(k, len(X))
     check_choice(algorithm, "algorithm", [*EXACT, "minibatch"])
     check_count(n_init, "n_init")
     check_count(max_iter, "max_iter")
     check_count(batch_size, "batch_size")
     rng = np.random.default_rng(rng)
-    points, starts = _points_and_starts(X, int(k), init, n_init, rng)
+    points, starts = _points_and_starts(X, columns, int(k), init, n_init, rng)
     if algorithm == "minibatch":
         best = least_distortion(
             run_minibatch(points, start, batch_size, max_iter, rng) for start in starts
@@ -72,21 +90,22 @@ def fit_kmeans(
         best.labels,
         float(best.history[-1] * len(X)),
         best.history,
-        bool(best.converged),
+        best.converged,
+        columns,
     )
 
 
 def _points_and_starts(
-    X: Matrix, k: int, init: str | ArrayLike, n_init: int, rng: np.random.Generator
+    X: Matrix, columns: Names, k: int, init: str | ArrayLike, n_init: int, rng: np.random.Generator
 ) -> tuple[Points, Array]:
     """The prepared examples, and the first centroids of each run: (runs, k, n)."""
     if isinstance(init, str):
         check_choice(init, "init", ["k-means++", "random"])
         points = prepare(X)
         if init == "random":
-            return points, np.array([init_centroids(X, k, rng) for _ in range(n_init)])
+            return points, np.array([init_centroids(X, k, rng) for _ in range(n_init)], float)
         return points, greedy_kmeans_plus_plus(points, k, n_init, rng)
-    start = as_matrix(init, "init", columns=X.shape[1])
+    start = as_matrix(init, "init", X.shape[1], columns)
     if len(start) != k:
         raise ValueError(f"init has {len(start)} rows, but k is {k}: give one row a cluster")
     return prepare(X, start), start[np.newaxis]

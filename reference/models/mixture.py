@@ -1,6 +1,6 @@
 """A Gaussian mixture with full covariances, fitted by EM."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from reference.basics import standardize
 from reference.kernels.gaussian import Gaussian
 from reference.mixtures import responsibilities, update_mixture
-from reference.models.inputs import Seed, as_matrix, check_amount, check_count
+from reference.models.inputs import Names, Seed, as_matrix, check_amount, check_count, column_names
 from reference.models.kmeans import KMeans, fit_kmeans
 from reference.notation import Array, Labels, Matrix, Vector
 
@@ -25,6 +25,7 @@ class Mixture:
     history: Vector  # the mean log likelihood after each iteration
     converged: bool
     _components: list[Gaussian] = field(repr=False)
+    columns: Names = None  # the names of the features, if they came in a DataFrame
 
     def log_density(self, X: ArrayLike) -> Vector:
         return _mixed(self._log_densities(X), self.weights)
@@ -44,7 +45,8 @@ class Mixture:
         return float(parameters * np.log(len(log_densities)) - 2 * log_densities.sum())
 
     def _log_densities(self, X: ArrayLike) -> Matrix:
-        return _each_log_density(as_matrix(X, columns=self.means.shape[1]), self._components)
+        X = as_matrix(X, "X", self.means.shape[1], self.columns)
+        return _each_log_density(X, self._components)
 
 
 def fit_mixture(
@@ -59,15 +61,20 @@ def fit_mixture(
     """Run EM from n_init k-means clusterings, and keep the most likely mixture.
 
     A run ends when an iteration raises the mean log likelihood by tol or less.
+
+    >>> mixture = fit_mixture([[0], [1], [2], [20], [24]], 2, rng=0)
+    >>> low, high = mixture.predict([[1], [22]])
+    >>> mixture.weights[[low, high]].round(2).tolist(), mixture.means[high].round(2).tolist()
+    ([0.6, 0.4], [22.0])
     """
-    X, rng = as_matrix(X), np.random.default_rng(rng)
+    X, columns, rng = as_matrix(X), column_names(X), np.random.default_rng(rng)
     check_count(n_init, "n_init")
     check_count(max_iter, "max_iter")
     check_amount(tol, "tol", allow_zero=True)
     starts = [fit_kmeans(X, k, n_init=1, rng=rng) for _ in range(n_init)]
     widths = _typical_widths(X, min(starts, key=lambda start: start.inertia))
     runs = (_run_em(X, np.eye(k)[start.labels], widths, max_iter, tol) for start in starts)
-    return max(runs, key=lambda run: run.history[-1])
+    return replace(max(runs, key=lambda run: run.history[-1]), columns=columns)
 
 
 def _typical_widths(X: Matrix, clustering: KMeans) -> Vector:

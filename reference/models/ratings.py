@@ -6,7 +6,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reference.models.inputs import as_indices, as_numbers, check_count
+from reference.models.inputs import (
+    as_indices,
+    as_numbers,
+    check_count,
+    check_names,
+    column_names,
+    row_names,
+)
 from reference.notation import Indices, Vector
 
 MAX_SIDE = 10**8  # a model has a row for every number up to the largest, rated or not
@@ -14,7 +21,12 @@ MAX_SIDE = 10**8  # a model has a row for every number up to the largest, rated 
 
 @dataclass(frozen=True, eq=False)
 class SparseRatings:
-    """Build one with `from_triples`, `from_table` or `from_sparse`. A rating may be 0."""
+    """Build one with `from_triples`, `from_table` or `from_sparse`. A rating may be 0.
+
+    >>> ratings = SparseRatings.from_triples(movies=[0, 2], users=[1, 0], values=[5, 0])
+    >>> ratings.shape, ratings.values.tolist()
+    ((3, 2), [5.0, 0.0])
+    """
 
     table: Any  # a scipy.sparse CSR array, (movies, users), whose stored cells are the ratings
 
@@ -54,6 +66,8 @@ class SparseRatings:
     @classmethod
     def from_table(cls, Y: ArrayLike, R: ArrayLike) -> Self:
         """The lessons' form: Y and R are (movies, users), and Y counts only where R is True."""
+        check_names(row_names(R), row_names(Y), "R")
+        check_names(column_names(R), column_names(Y), "R")
         Y, rated = np.asarray(Y), as_numbers(R, "R") != 0
         if Y.ndim != 2 or Y.shape != rated.shape:
             raise ValueError(f"Y is {Y.shape} and R is {rated.shape}: make both (movies, users)")

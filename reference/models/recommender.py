@@ -79,6 +79,12 @@ def fit_content_based(
     features is (movies, n), and needs no column of ones. The model's X is the centred features,
     and its user_offsets are the intercepts. A user with no ratings gets the mean of all ratings.
     method is "gradient" or "als", which is exact in one step, as the features are fixed.
+
+    >>> romance = [[1.0], [0.0], [0.9], [0.1]]
+    >>> ratings = SparseRatings.from_triples([0, 1], [0, 0], [5, 1], shape=(4, 1))
+    >>> model = fit_content_based(romance, ratings, lam=0.01)
+    >>> model.predict(movies=[2, 3], users=0).round(1).tolist()
+    [4.6, 1.4]
     """
     max_iter = _check_settings(ratings, lam, method, max_iter)
     X = centre(as_matrix(features, "features"))[1]
@@ -124,6 +130,12 @@ def fit_collaborative(
     "gradient" is lesson 10: subtract each film's mean, then descend on `cofi_cost`. "als" also
     learns an offset for each film and each user, penalised like the features, and solves exactly
     for the users and the films in turn. max_iter defaults to 500 steps or 15 rounds.
+
+    >>> import numpy as np
+    >>> Y = np.array([[5, 5, 1], [1, 1, 5], [0, 1, 5], [0, 5, 1]])  # user 0 is like user 1
+    >>> model = fit_collaborative(SparseRatings.from_table(Y, Y > 0), features=1, lam=0.1, rng=0)
+    >>> model.recommend(user=0).tolist(), model.similar(movie=0, count=1).tolist()
+    ([3, 2], [3])
     """
     max_iter = _check_settings(ratings, lam, method, max_iter)
     check_count(features, "features")

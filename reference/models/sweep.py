@@ -1,21 +1,25 @@
 """Scoring a clustering, and comparing values of k."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from reference.choosing_k import elbow
 from reference.kernels.silhouette import silhouettes
-from reference.models.inputs import Seed, as_labels, as_matrix, check_cluster_count
+from reference.models.inputs import Seed, as_labels, as_matrix, check_cluster_count, column_names
 from reference.models.kmeans import KMeans, fit_kmeans
 from reference.notation import Vector
 
 
 def silhouette_score(X: ArrayLike, labels: ArrayLike) -> float:
-    """The mean of `silhouette_samples`, in linear memory. Labels may be numbers or text."""
-    X = as_matrix(X)
+    """The mean of `silhouette_samples`, in linear memory. Labels may be numbers or text.
+
+    >>> round(silhouette_score([[0], [1], [10], [11]], ["low", "low", "high", "high"]), 3)
+    0.9
+    """
+    X = as_matrix(X, keep_float32=True)
     names, codes = np.unique(as_labels(labels, len(X), "labels"), return_inverse=True)
     if len(names) < 2:
         raise ValueError("labels name only one cluster: a silhouette needs two or more")
@@ -43,13 +47,22 @@ class Sweep:
 
 
 def sweep_k(X: ArrayLike, ks: Iterable[int], n_init: int = 10, rng: Seed = None) -> Sweep:
-    """Fit k-means for each k, and score each fit by its distortion and its silhouette."""
-    X, ks, rng = as_matrix(X), list(ks), np.random.default_rng(rng)
+    """Fit k-means for each k, and score each fit by its distortion and its silhouette.
+
+    >>> sweep = sweep_k([[0], [1], [10], [11], [20], [21]], range(1, 6), rng=0)
+    >>> sweep.silhouette_k, sweep.models[3].inertia
+    (3, 1.5)
+    """
+    X, columns = as_matrix(X), column_names(X)
+    ks, rng = list(ks), np.random.default_rng(rng)
     if not ks:
         raise ValueError("ks is empty: give the values of k to try, such as range(1, 10)")
     for k in ks:
         check_cluster_count(k, len(X))
-    models = {int(k): fit_kmeans(X, k, n_init=n_init, rng=rng) for k in sorted(set(ks))}
+    models = {
+        int(k): replace(fit_kmeans(X, k, n_init=n_init, rng=rng), columns=columns)
+        for k in sorted(set(ks))
+    }
     distortions = [model.history[-1] for model in models.values()]
     scores = [
         silhouette_score(X, model.labels) if np.ptp(model.labels) > 0 else np.nan

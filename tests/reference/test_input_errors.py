@@ -69,6 +69,55 @@ def test_new_data_with_other_features(entry):
     assert_refused(lambda: USES[entry](X[:, :2]), "2 columns, but 3 are expected")
 
 
+@pytest.mark.parametrize("entry", FITS)
+def test_data_whose_squares_underflow(entry):
+    assert_refused(lambda: FITS[entry](X * 1e-170), "too small to square: rescale")
+
+
+class Frame:
+    """What NumPy and `reference` see of a pandas DataFrame, or without columns, of a Series."""
+
+    def __init__(self, values, columns=None, index=None):
+        self.values, self.index = values, index or range(len(values))
+        if columns:
+            self.columns = columns
+
+    def __array__(self, dtype=None, copy=None):
+        return np.asarray(self.values, dtype)
+
+
+NAMED, MEAN, COVARIANCE = Frame(X, "abc"), *ref.estimate_covariance(X)
+NAMED_USES = {
+    "init": lambda data: ref.fit_kmeans(NAMED, 12, init=data).centroids,
+    "kmeans.predict": lambda data: ref.fit_kmeans(NAMED, 2, rng=0).predict(data),
+    "kmeans.transform": lambda data: ref.fit_kmeans(NAMED, 2, rng=0).transform(data),
+    "sweep": lambda data: ref.sweep_k(NAMED, [2], rng=0).models[2].predict(data),
+    "validation set": lambda data: ref.fit_detector(NAMED, data, y).log_epsilon,
+    "detector.predict": lambda data: ref.fit_detector(NAMED, X, y).predict(data),
+    "detector.report": lambda data: ref.fit_detector(NAMED, X, y).report(data, y).f1,
+    "pca.transform": lambda data: ref.fit_pca_model(NAMED).transform(data),
+    "mixture.predict": lambda data: ref.fit_mixture(NAMED, 1).predict(data),
+    "mixture.bic": lambda data: ref.fit_mixture(NAMED, 1).bic(data),
+    "mean": lambda data: ref.log_density(data, Frame(MEAN, index="abc"), COVARIANCE),
+    "covariance": lambda data: ref.log_density(data, MEAN, Frame(COVARIANCE, "abc", "abc")),
+    "variances": lambda data: ref.log_density(data, MEAN, Frame(np.ones(3), index="abc")),
+}
+
+
+@pytest.mark.parametrize("entry", NAMED_USES)
+def test_columns_in_another_order_or_under_other_names(entry):
+    use = NAMED_USES[entry]
+    assert np.array_equal(use(NAMED), use(X))
+    assert_refused(lambda: use(Frame(X[:, [0, 2, 1]], "acb")), "position 1.*same order")
+    assert_refused(lambda: use(Frame(X, "abd")), "position 2.*same names")
+
+
+def test_a_mask_of_ratings_in_another_order():
+    films, users = range(12), range(9)
+    for mask in Frame(R, users[::-1], films), Frame(R, users, films[::-1]):
+        assert_refused(lambda R=mask: SparseRatings.from_table(Frame(Y, users), R), "same order")
+
+
 @pytest.mark.parametrize("offset", [0, 1e8])
 @pytest.mark.parametrize(
     ("train", "covariance", "advice"),

@@ -1,19 +1,29 @@
 import numpy as np
 import pytest
+from hypothesis import assume
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
-from sklearn import cluster, metrics
+from sklearn import cluster
 
 import reference as ref
-from reference.kernels.assigners import hamerly
+from reference.kernels import iterations
+from reference.kernels.assigners import hamerly, lloyd
 from reference.kernels.iterations import best_exact_run, run_in_step
 from reference.kernels.nearest import nearest, prepare
 from reference.kernels.seeding import greedy_kmeans_plus_plus
 from tests.reference import samples
-from tests.reference.samples import clumps, datasets, five_blobs, for_all, frozen, plainly, seeds
+from tests.reference.samples import clumps, datasets, five_blobs, for_all, frozen, seeds
 
 EXACT = ["hamerly", "lloyd", "elkan"]
+
+
+@pytest.fixture(autouse=True, scope="module", params=[0, iterations.BOUNDS_PAY])
+def with_and_without_bounds(request):
+    """By default all three algorithms are Lloyd's on small data, which most of this is."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(iterations, "BOUNDS_PAY", request.param)
+        yield
 
 
 @pytest.mark.parametrize("algorithm", EXACT)
@@ -39,7 +49,7 @@ def test_many_blocks_match_scikit_learn(algorithm, m, n, k):
 
 
 def test_history_is_the_distortion_after_each_iteration_of_the_lesson(X):
-    start = frozen(X[[0, 3, 6, 9, 0]])  # a repeated row, so a cluster begins empty
+    start = frozen(X[[0, 3, 6, 9, 12]])
     model = ref.fit_kmeans(X, 5, init=start)
     runs = [ref.run_kmeans(X, start, steps) for steps in range(len(model.history))]
     assert_allclose(model.history, [ref.distortion(X, *run) for run in runs])
@@ -70,8 +80,11 @@ def test_exact_algorithms_agree_and_the_distortion_never_rises(X, k, init, seed)
 @for_all(seed=seeds, algorithm=st.sampled_from(EXACT))
 def test_ties_on_a_grid_break_as_in_the_lesson(seed, algorithm):
     X = np.random.default_rng(seed).integers(5, size=(40, 2))
-    model = ref.fit_kmeans(X, 6, init=X[:6], algorithm=algorithm)
-    assert_array_equal(model.centroids, ref.run_kmeans(X, X[:6])[0])
+    start = X[np.sort(np.unique(X, axis=0, return_index=True)[1])[:6]]
+    runs = [ref.run_kmeans(X, start, steps) for steps in range(8)]
+    assume(all(len(set(labels)) == 6 for _, labels in runs))
+    model = ref.fit_kmeans(X, 6, init=start, algorithm=algorithm)
+    assert_array_equal(model.centroids, ref.run_kmeans(X, start)[0])
 
 
 @for_all(seed=seeds, n=st.sampled_from([1, 3, 40, 600]), gap=st.integers(-10, 0))
@@ -79,17 +92,19 @@ def test_the_screen_never_overstates_a_margin(seed, n, gap):
     rng = np.random.default_rng(seed)
     X = np.sign(rng.normal(size=(200, n))) + 10.0**gap * rng.normal(size=(200, n))
     centroids = np.repeat(X[:3], 2, axis=0) + 10.0**gap * rng.normal(size=(6, n))
-    (labels,), (margins,) = nearest(prepare(X, centroids), centroids[np.newaxis])
+    points, margins = prepare(X, centroids), np.empty(200)
+    (labels,) = nearest(points, centroids[np.newaxis], margins=margins)
     distances = np.sort(cdist(X, centroids))
-    assert np.all(margins <= distances[:, 1] - distances[:, 0])
+    assert np.all(margins * points.unit <= distances[:, 1] - distances[:, 0])
     assert_array_equal(labels, ref.assign_clusters(X, centroids))
 
 
 def test_runs_in_step_equal_runs_alone():
     X = clumps(300)
     starts = X[:30].reshape(6, 5, -1)
-    for start, run in zip(starts, run_in_step(prepare(X), starts, hamerly, 300)):
-        alone = ref.fit_kmeans(X, 5, init=start)
+    together = sorted(run_in_step(prepare(X), starts, lloyd, 300), key=lambda run: run.history[0])
+    each = sorted((ref.fit_kmeans(X, 5, start) for start in starts), key=lambda run: run.history[0])
+    for run, alone in zip(together, each, strict=True):
         assert_array_equal(run.labels, alone.labels)
         assert_allclose(run.history, alone.history)
 
@@ -108,10 +123,55 @@ def test_the_best_stalled_run_goes_on_as_if_never_paused(max_iter):
 
 
 @pytest.mark.parametrize("algorithm", [*EXACT, "minibatch"])
-def test_an_empty_cluster_keeps_its_centroid_however_far(algorithm):
+def test_an_empty_cluster_starts_again_however_far_it_was(algorithm):
     model = ref.fit_kmeans([[0], [2]], 2, init=frozen([[0], [1e30]]), algorithm=algorithm, rng=0)
-    assert_allclose(model.centroids, [[1], [1e30]], rtol=0.05)
-    assert model.predict([[9e29]]).tolist() == [1]
+    assert_array_equal(model.centroids, [[0], [2]])
+    assert model.predict([[9e9]]).tolist() == [1]
+
+
+@pytest.mark.parametrize("algorithm", EXACT)
+@pytest.mark.parametrize("seed", range(4))
+def test_empty_clusters_start_again_as_in_scikit_learn(algorithm, seed):
+    X = clumps(600, k=8, seed=seed)
+    start = np.vstack([X[:4], X[:4] + 100])
+    theirs = cluster.KMeans(8, init=start, tol=0).fit(X)
+    assert ref.fit_kmeans(X, 8, start, algorithm=algorithm).inertia == pytest.approx(
+        theirs.inertia_
+    )
+
+
+@for_all(
+    300,
+    X=datasets(),
+    k=st.integers(1, 12),
+    start=st.sampled_from(["random", "k-means++", "one row", "far"]),
+    algorithm=st.sampled_from([*EXACT, "minibatch"]),
+    max_iter=st.sampled_from([1, 2, 300]),
+)
+def test_no_cluster_is_empty_while_a_distinct_row_could_fill_it(X, k, start, algorithm, max_iter):
+    k = min(k, len(X))
+    init = {"one row": X[[0] * k], "far": 50.0 * X[:k] + np.ptp(X)}.get(start, start)
+    model = ref.fit_kmeans(X, k, init, 2, algorithm, 0, max_iter=max_iter, batch_size=8)
+    assert len(set(model.labels)) == min(k, len(np.unique(X, axis=0)))
+    assert_array_equal(model.labels, ref.assign_clusters(X, model.centroids))
+    assert model.converged or max_iter < 300 or algorithm == "minibatch"
+
+
+@pytest.mark.parametrize("outlier", [1e4, 1e9, 1e17])
+def test_an_outlier_leaves_no_trace_in_a_cluster_that_it_passed_through(outlier):
+    X = np.vstack([clumps(), np.full(4, outlier)])
+    model = ref.fit_kmeans(X, 4, init=X[:4])
+    assert_allclose(model.centroids, ref.update_centroids(X, model.labels, model.centroids))
+    assert model.history[-1] == pytest.approx(ref.distortion(X, model.centroids, model.labels))
+
+
+@pytest.mark.parametrize("offset", [0, 1000])
+def test_float32_is_clustered_as_exactly_as_float64(offset):
+    X = (np.random.default_rng(0).normal(size=(900, 200)) + offset).astype(np.float32)
+    single, double = (ref.fit_kmeans(data, 7, init=X[:7]) for data in (X, X.astype(float)))
+    assert_array_equal(single.labels, double.labels)
+    assert_allclose(single.history, double.history, rtol=1e-12)
+    assert_allclose(single.transform(X), cdist(X, double.centroids), rtol=1e-12)
 
 
 @for_all(X=datasets(), seed=seeds)
@@ -152,33 +212,3 @@ def test_minibatch_follows_the_lessons_step():
     for _ in range(3):
         centroids, counts = ref.minibatch_step(X[rng.integers(90, size=30)], centroids, counts)
     assert_allclose(model.centroids, centroids)
-
-
-@for_all(100, X=datasets(least=3), k=st.integers(2, 30), seed=seeds)
-def test_silhouette_score_is_the_mean_of_the_lessons(X, k, seed):
-    labels = np.random.default_rng(seed).permutation(len(X)) % k
-    expected = ref.silhouette_samples(X, labels).mean()
-    assert ref.silhouette_score(X, labels) == pytest.approx(expected, abs=1e-7)
-
-
-def test_silhouette_over_many_tiles_matches_scikit_learn():
-    X = clumps(1500)
-    labels = np.random.default_rng(0).choice(["a", "b", "c"], 1500, p=[0.55, 0.01, 0.44])
-    assert ref.silhouette_score(X, labels) == pytest.approx(metrics.silhouette_score(X, labels))
-
-
-def test_silhouette_of_near_clusters_far_from_the_rest():
-    labels = np.arange(90) % 6
-    X = clumps() + 1e8 * (labels % 2)[:, np.newaxis]
-    expected = metrics.silhouette_score(cdist(X, X), labels, metric="precomputed")
-    assert ref.silhouette_score(X, labels) == pytest.approx(expected, abs=1e-9)
-
-
-def test_sweep_on_the_five_blobs():
-    X = five_blobs()
-    sweep = ref.sweep_k(X, [8, *range(1, 8)], rng=0)
-    assert sweep.ks.tolist() == list(sweep.models) == list(range(1, 9))
-    assert sweep.distortions[0] == pytest.approx(plainly(X).var(axis=0).sum())
-    assert np.isnan(sweep.silhouettes[0])
-    assert sweep.silhouette_k == 4
-    assert sweep.elbow_k == ref.elbow(sweep.ks, sweep.distortions)

@@ -44,13 +44,15 @@ SPECTRA = {
     "falling": lambda size: 1 / np.arange(1, size + 1),
     "flat": lambda size: np.linspace(1, 0.9, size),
     "repeated": lambda size: np.repeat([3, 1], [6, size - 6]),
+    "pairs": lambda size: 1 / (1 + np.arange(size) // 2),
+    "one triple": lambda size: 1 / np.maximum(np.arange(1, size + 1), 3),
     "rank two": lambda size: np.repeat([2, 1, 0], [1, 1, size - 2]),
     "steep": lambda size: 0.03 ** np.arange(size),
     "zero": np.zeros,
 }
 
 
-@pytest.fixture(scope="module", params=[(500, 300), (300, 500), (1010, 1000), (1000, 1010)])
+@pytest.fixture(scope="module", params=[(500, 300), (300, 500), (910, 900), (900, 910)])
 def singular_vectors(request):
     """For shapes that take each of the iterative routes."""
     m, n = request.param
@@ -73,3 +75,35 @@ def test_a_few_components_of_a_large_matrix_with_a_known_spectrum(singular_vecto
 def test_offset_data_over_many_blocks():
     X = clumps(20_000) + 1e8
     assert_allclose(ref.fit_pca_model(X).variances, ref.fit_pca(plainly(X))[2], rtol=1e-10)
+
+
+@pytest.mark.parametrize("dtype", [float, np.float32])
+@pytest.mark.parametrize(("m", "n"), [(200, 4), (20_000, 4), (300, 40), (12, 40)])
+def test_features_in_very_different_units_keep_their_small_variances(m, n, dtype):
+    rng = np.random.default_rng(0)
+    units = rng.permutation(np.resize([1e-6, 1, 1e3, 1e7], n))
+    X = (rng.normal(size=(m, n)) @ (np.eye(n) + 0.1) * units).astype(dtype)
+    centred = plainly(X) - plainly(X).mean(axis=0)
+    largest_first = centred[:, np.argsort(-units)]
+    expected = np.linalg.svd(largest_first, compute_uv=False)[: m - 1] ** 2 / m
+    for count in (3, len(expected)):
+        model = ref.fit_pca_model(X, count)
+        assert_allclose(model.variances, expected[:count], rtol=1e-6)
+        assert_allclose(model.transform(X).var(axis=0), expected[:count], rtol=1e-6, atol=1e-13)
+
+
+def test_a_small_variance_between_large_features_survives():
+    rng = np.random.default_rng(0)
+    hidden = rng.normal(size=(500, 3)) * [1e7, 1e3, 1e-2]
+    X = hidden @ np.linalg.qr(rng.normal(size=(3, 3)))[0]
+    assert_allclose(ref.fit_pca_model(X).variances, ref.fit_pca_model(hidden).variances, rtol=1e-6)
+
+
+@pytest.mark.parametrize(("scale", "unit"), [(False, 1), (True, 1), (True, 1e-24), (True, 1e24)])
+@pytest.mark.parametrize(("m", "n", "offset"), [(9000, 8, 0), (9000, 8, 1000), (100, 700, 1000)])
+def test_large_float32_data_gives_float32_accuracy(m, n, offset, scale, unit):
+    X = ((clumps(m, n, k=5) + offset) * np.append(np.ones(n - 1), unit)).astype(np.float32)
+    single, double = (ref.fit_pca_model(data, 3, scale) for data in (X, X.astype(float)))
+    assert_allclose(single.variances, double.variances, rtol=1e-4)
+    assert_allclose(single.components, double.components, atol=1e-4)
+    assert_allclose(single.scale, double.scale, rtol=1e-4)

@@ -118,3 +118,12 @@ def test_no_dense_table_is_built(method):
     finally:
         tracemalloc.stop()
     assert peak < size * size / 10  # a dense mask alone would take a byte a cell
+
+
+def test_huge_features_do_not_drown_the_penalty():
+    features = np.random.default_rng(0).normal(size=(6, 4)) * 1e9
+    ratings = ref.SparseRatings.from_triples([0, 1], [0, 0], [5, 1], shape=(6, 1))
+    model = ref.fit_content_based(features, ratings)
+    step = features[0] - features[1]  # the least weights that fit both ratings lie along this
+    expected = 1 + 4 * (features - features[1]) @ step / (step @ step)
+    assert_allclose(model.predict(np.arange(6), 0), expected, rtol=1e-5)
