@@ -24,6 +24,8 @@ class Hold(StrEnum):
     PACKAGE = "package"
     FILE = "file"
     VERSION = "version"
+    UNFINISHED = "unfinished"
+    FRESH_INPUTS = "fresh_inputs"
     SAVED_RIGHT = "saved_right"
 
     @property
@@ -32,6 +34,8 @@ class Hold(StrEnum):
             Hold.PACKAGE: "it needs a package that the grader lacks",
             Hold.FILE: "it needs a file that was not handed in",
             Hold.VERSION: "it may rely on another version of Python or of a library",
+            Hold.UNFINISHED: "the grader could not run the whole notebook within its limits",
+            Hold.FRESH_INPUTS: "it passes the check at home, but not on fresh inputs",
             Hold.SAVED_RIGHT: "the saved check says right, and the grader cannot reproduce that",
         }[self]
 
@@ -48,6 +52,17 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Quality:
+    """How good a scored exercise's answer is. All but `value` are the same for the whole class."""
+
+    metric: str
+    value: float
+    chance: float
+    target: float  # where the full points begin
+    baselines: dict[str, float]
+
+
+@dataclass(frozen=True)
 class Result:
     """One exercise, test or question. Its words are safe to show: none comes from a hidden run."""
 
@@ -60,6 +75,7 @@ class Result:
     message: str = ""
     example: str = ""
     held: Hold | None = None  # if set, `share` is not final until a person marks the part
+    quality: Quality | None = None
 
     @property
     def cell(self) -> str:
@@ -91,6 +107,6 @@ class NotebookResult:
 
 
 def _result_from_json(stored: dict[str, Any]) -> Result:
-    stored = dict(stored)
-    outcome, held = stored.pop("outcome"), stored.pop("held")
-    return Result(**stored, outcome=outcome and Outcome(outcome), held=held and Hold(held))
+    types: dict[str, Any] = {"outcome": Outcome, "held": Hold, "quality": lambda q: Quality(**q)}
+    typed = {name: make(stored[name]) for name, make in types.items() if stored.get(name)}
+    return Result(**stored | typed)

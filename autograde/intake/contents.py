@@ -9,8 +9,8 @@ from autograde.course import Course
 from autograde.intake.archive import MAX_FILE_BYTES, MB, File, Refused, is_zip, unzip
 from autograde.intake.claims import Claim, is_work
 from autograde.intake.layouts import lms_layout
-from autograde.submission import Cell, Notebook, Unreadable, read_notebook, recognise
-from autograde.submission.recognition import is_untouched
+from autograde.submission import Cell, Notebook, Unreadable, read_notebook
+from autograde.submission.recognition import is_untouched, recognise
 
 MAX_ZIP_NESTING = 2  # a student's zip, and a zip inside that
 MAX_UNZIPPED_BYTES = 200 * MB  # of what has to be read in one student's zip, nested ones included

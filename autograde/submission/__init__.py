@@ -1,6 +1,5 @@
 """What a student handed in: the notebook, its lesson, its code and its written answers."""
 
 from autograde.submission.notebook import Cell, Notebook, Unreadable, read_notebook
-from autograde.submission.recognition import recognise
 
-__all__ = ["Cell", "Notebook", "Unreadable", "read_notebook", "recognise"]
+__all__ = ["Cell", "Notebook", "Unreadable", "read_notebook"]
