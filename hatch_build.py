@@ -7,6 +7,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PATTERNS = (
     "course.toml",
+    "docs/students.md",
     "solutions/[0-9]*.ipynb",
     "solutions/lessons/**/*",
     "solutions/bundles/*/*",

@@ -1,5 +1,6 @@
 """The `autograde` command. It only parses and prints; imports wait, so that --help is quick."""
 
+import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from autograde.errors import UserError
 
 if TYPE_CHECKING:
     from autograde.classroom.workflow import Judging, Summary
+    from autograde.course import Course
 
 T = TypeVar("T")
 CLASS = Path("class")
@@ -77,6 +79,12 @@ def judging(
     from autograde.classroom.workflow import Judging
 
     return Judging(workers, not no_sandbox, scheduler, progress_bar)
+
+
+def authors_course(folder: Path | None) -> "Course":
+    from autograde.course import nearest_course, open_course
+
+    return open_course(folder) if folder else nearest_course()
 
 
 def conclude(summary: "Summary", class_dir: Path) -> None:
@@ -185,15 +193,18 @@ def export(
 @app.command()
 @one_line_errors()
 def handout(
-    out: Annotated[Path, Argument(metavar="OUT.zip", help="The zip to write.")],
+    out: Annotated[Path, Argument(metavar="OUT", help="A .zip, or an .ipynb for one lesson.")],
     lessons: Annotated[list[str] | None, Argument(help="Names or numbers. [default: all]")] = None,
     course: CourseDir = None,
 ) -> None:
-    """Make the students' bundle."""
-    from autograde.course import open_course
+    """Make the students' bundle, or one notebook that needs nothing beside it."""
     from autograde.handout import write_handout
 
-    say([f"Wrote {out} with {', '.join(write_handout(out, open_course(course), lessons or []))}."])
+    say(
+        [
+            f"Wrote {out} with {', '.join(write_handout(out, authors_course(course), lessons or []))}."
+        ]
+    )
 
 
 @app.command()
@@ -227,7 +238,16 @@ def build(
 ) -> None:
     """Derive the notebooks from their sources (for authors)."""
     from autograde.authoring.build import build
-    from autograde.course import open_course
 
-    say(build(open_course(course), lessons or [], force))
+    say(build(authors_course(course), lessons or [], force))
     say(["Everything is up to date."])
+
+
+@app.command()
+@one_line_errors()
+def new(folder: Annotated[Path, Argument(metavar="DIR", help="Where the course goes.")]) -> None:
+    """Start a course of your own, with one small lesson."""
+    from autograde.authoring.new import start_course
+
+    say(f"Wrote {path}" for path in start_course(folder))
+    say([f"Next: autograde build --course {shlex.quote(str(folder))}"])

@@ -36,6 +36,10 @@ class Course:
         """Where answers lie. The built-in ones are secret from every course's students."""
         return tuple(dict.fromkeys((self.root, BUILT_IN)))
 
+    @property
+    def requirements_file(self) -> str:
+        return "".join(f"{need}\n" for need in self.requirements)
+
     def lesson(self, text: str) -> Lesson:
         """The one meant by "01_kmeans", "01", "1" or "kmeans"."""
         names = [

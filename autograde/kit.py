@@ -1,44 +1,51 @@
-"""What `coursekit` holds for some lessons: the common part, and each lesson's own files."""
+"""What `coursekit` holds for some lessons: their own files, and the common ones that they use."""
 
+import json
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
 
 from autograde.course import built_in_course
 from autograde.files import files_in
 from autograde.lesson import CASES, Lesson
 from autograde.paths import COURSEKIT
 
+Files = dict[str, bytes]  # by path in the kit
+
 COPIED = "# Copied by `autograde build` from {}: edit that.\n"
+_IMPORT = re.compile(r"(?m)^\s*(?:from|import) coursekit\b\.?([\w.]*)(?: import (\([^)]*|.*))?")
 
 
-def kit_files(lessons: Iterable[Lesson]) -> dict[str, bytes]:
-    """By path in the kit. One lesson's figures may draw on those of a built-in lesson."""
-    built_in = built_in_course().lessons.values()
-    theirs = tuple(place for lesson in built_in for place in places_of(lesson))
-    names = (path.relative_to(COURSEKIT).as_posix() for path in files_in(COURSEKIT))
-    files = {name: (COURSEKIT / name).read_bytes() for name in names if not name.startswith(theirs)}
-    unused = {lesson.topic: lesson for lesson in built_in}
-    for lesson in lessons:
-        files |= lesson_files(lesson)
-        unused.pop(lesson.topic, None)
-    while wanted := unused.keys() & figures_imported(files):
-        for topic in wanted:
-            files |= figure_files(unused.pop(topic))
+def kit_files(lesson: Lesson, text: str) -> Files:
+    """All that the lesson needs, given its text, and no more: some modules hold answers."""
+    files = lesson_files(lesson)
+    parts = {name: part for name, part in _common_parts().items() if part.keys().isdisjoint(files)}
+    parts.pop(f"figures.{lesson.topic}", None)
+    wanted = {"__init__", "figures.__init__", *_used_by(text), *_used_by(_code(files))}
+    while found := wanted & parts.keys():
+        for part in map(parts.pop, found):
+            files |= part
+            wanted.update(_used_by(_code(part)))
     return files
 
 
 def places_of(lesson: Lesson) -> tuple[str, ...]:
     """How the paths of a lesson's own files in the kit begin."""
-    topic, name = lesson.topic, lesson.name
-    return f"cases/{name}.json", f"figures/{topic}.py", f"figures/{topic}/", f"data/{name}/"
+    figures, name = f"figures/{lesson.topic}", lesson.name
+    return f"cases/{name}.", f"editions/{name}.", f"{figures}.", f"{figures}/", f"data/{name}/"
 
 
-def lesson_files(lesson: Lesson) -> dict[str, bytes]:
-    cases = {f"cases/{lesson.name}.json": (lesson.bundle / CASES).read_bytes()}
-    return cases | figure_files(lesson) | data_files(lesson)
+def lesson_files(lesson: Lesson) -> Files:
+    files = {f"cases/{lesson.name}.json": (lesson.bundle / CASES).read_bytes()}
+    if lesson.blank.exists():  # which it does not while a first build runs the lesson
+        blank = json.loads(lesson.blank.read_bytes())
+        edition = {"notebook": blank, "handed_out": sorted(lesson.handed_out)}
+        files[f"editions/{lesson.name}.json"] = f"{json.dumps(edition)}\n".encode()
+    return files | figure_files(lesson) | _data_files(lesson)
 
 
-def figure_files(lesson: Lesson) -> dict[str, bytes]:
+def figure_files(lesson: Lesson) -> Files:
     files = {}
     for path in [*lesson.folder.glob("figures.py"), *files_in(lesson.folder / "figures")]:
         rest = path.relative_to(lesson.folder).as_posix().removeprefix("figures")
@@ -47,7 +54,7 @@ def figure_files(lesson: Lesson) -> dict[str, bytes]:
     return files
 
 
-def data_files(lesson: Lesson) -> dict[str, bytes]:
+def _data_files(lesson: Lesson) -> Files:
     folder = lesson.folder / "data"
     return {
         f"data/{lesson.name}/{path.relative_to(folder).as_posix()}": path.read_bytes()
@@ -55,7 +62,32 @@ def data_files(lesson: Lesson) -> dict[str, bytes]:
     }
 
 
-def figures_imported(files: dict[str, bytes]) -> set[str]:
-    code = b"\n".join(data for name, data in files.items() if name.endswith(".py"))
-    pattern = rb"(?m)^\s*(?:from|import) coursekit\.figures(?:\.| import )(\w+)"
-    return {topic.decode() for topic in re.findall(pattern, code)}
+@cache
+def _common_parts() -> dict[str, Files]:
+    """The installed kit, in the pieces that are shipped whole, by the name that asks for each."""
+    lessons = tuple(built_in_course().lessons)
+    parts: dict[str, Files] = defaultdict(dict)
+    for path in files_in(COURSEKIT):
+        inside = path.relative_to(COURSEKIT)
+        top, below, *_ = (part.partition(".")[0] for part in (*inside.parts, ""))
+        if below in lessons:
+            continue
+        if top == "figures":
+            top = f"figures.{below}"
+        elif top == "data" and (path.suffix not in (".py", ".md") or len(inside.parts) > 2):
+            top = f"{below}()"  # a data set is named as the function that loads it
+        parts[top][inside.as_posix()] = path.read_bytes()
+    return parts
+
+
+def _code(files: Files) -> str:
+    code = (data for name, data in files.items() if name.endswith(".py"))
+    return b"\n".join(code).decode(errors="replace")
+
+
+def _used_by(code: str) -> Iterator[str]:
+    for module, names in _IMPORT.findall(code):
+        for name in ["", *re.findall(r"\w+", names)]:
+            top, below, *_ = [*filter(None, (*module.split("."), name)), "", ""]
+            yield f"figures.{below}" if top == "figures" else top
+    yield from (f"{name}()" for name in re.findall(r"(?<!def )\b(\w+)\(", code))

@@ -124,6 +124,8 @@ class Lesson:
         return frozenset((self.bundle / HANDED_OUT).read_text("ascii").split())
 
     def was_handed_out(self, source: str) -> bool:
+        from coursekit.editions import cell_digest  # the package imports NumPy
+
         return cell_digest(source) in self.handed_out
 
     def sources_digest(self, imported: Iterable[str]) -> str:
@@ -138,13 +140,14 @@ class Lesson:
         if self.root != IN_WHEEL and self.digest != self.sources_digest(self.manifest["imports"]):
             raise self._needs_building("has changed since it was built")
 
+    def forget(self) -> None:
+        """Drop what has been read from the bundle, which is being built anew."""
+        for name, value in vars(Lesson).items():
+            if isinstance(value, cached_property):
+                vars(self).pop(name, None)
+
     def _needs_building(self, reason: str) -> UserError:
         return UserError(f"{self.name} {reason}: run `autograde build --course {self.root}`.")
-
-
-def cell_digest(source: str) -> str:
-    """Of a cell's text, without the spacing that editors and formatters change."""
-    return digest("".join(source.split()))[:12]
 
 
 def files_digest(paths: Iterable[Path], root: Path) -> str:

@@ -16,13 +16,17 @@ def save_zip(path: Path, files: Mapping[str, bytes], replaces: Callable[[list[st
         raise UserError(f"{path} would be a zip, so its name must end in .zip.")
     if path.is_file() and path.stat().st_size and not replaces(_member_names(path)):
         raise UserError(f"{path} exists and holds something else: choose another name.")
+    write(path, zipped(files))
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in sorted(files.items()):
             member = zipfile.ZipInfo(name, date_time=(2020, 1, 1, 0, 0, 0))
             member.create_system, member.external_attr = 3, 0o100644 << 16  # Unix, rw-r--r--
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    write(path, data.getvalue())
+    return data.getvalue()
 
 
 def _member_names(path: Path) -> list[str]:

@@ -7,7 +7,7 @@ from autograde.course import Course
 from autograde.errors import UserError
 from autograde.files import files_in, write
 from autograde.kit import kit_files, lesson_files, places_of
-from autograde.lesson import MANIFEST, Lesson, files_digest
+from autograde.lesson import LESSON_TEXT, MANIFEST, Lesson, files_digest
 from autograde.paths import BUILT_IN, COURSEKIT, IN_WHEEL
 
 
@@ -20,7 +20,8 @@ def build(course: Course, names: Collection[str] = (), force: bool = False) -> I
             yield from _derive(course, lesson, force)
         else:
             yield from _release(course, lesson)
-    _require_distinct_names([each for each in course.lessons.values() if _has(each, MANIFEST)])
+    yield from _write({course.root / "course/requirements.txt": course.requirements_file.encode()})
+    _require_distinct_names(course)
 
 
 def is_built(lesson: Lesson) -> bool:
@@ -48,9 +49,8 @@ def _derive(course: Course, lesson: Lesson, force: bool) -> Iterator[str]:
     yield from _install_kit(course, lesson)  # which the notebook needs in order to run
     yield from _write(bundle.notebook_files(lesson, notebook, force))
     yield from _write(bundle.manifest_file(lesson, notebook, derived_digest(lesson)))
+    lesson.forget()
     yield from _release(course, lesson)
-    for loaded in ("manifest", "exercises", "visible_cases", "handed_out"):
-        vars(lesson).pop(loaded, None)
 
 
 def _release(course: Course, lesson: Lesson) -> Iterator[str]:
@@ -71,8 +71,9 @@ def _install_kit(course: Course, lesson: Lesson) -> Iterator[str]:
     if course.root == BUILT_IN:
         kits, files = [COURSEKIT], lesson_files(lesson)
     else:
+        text = (lesson.folder / LESSON_TEXT).read_text("utf-8")
         kits = [course.root / folder / "coursekit" for folder in ("course", "solutions")]
-        files = kit_files([lesson])
+        files = kit_files(lesson, f"{lesson.course_setup}\n{text}")
     for kit in kits:
         for path in files_in(kit):
             name = path.relative_to(kit).as_posix()
@@ -91,14 +92,10 @@ def _write(files: Mapping[Path, bytes]) -> list[str]:
     return [f"Wrote {path}" for path in changed]
 
 
-def _has(lesson: Lesson, name: str) -> bool:
-    return (lesson.bundle / name).exists()
-
-
-def _require_distinct_names(lessons: list[Lesson]) -> None:
+def _require_distinct_names(course: Course) -> None:
     """Checks find an exercise by its name, and figures by their lesson's topic."""
     owners: dict[tuple[str, str], str] = {}
-    for lesson in lessons:
+    for lesson in (each for each in course.lessons.values() if (each.bundle / MANIFEST).exists()):
         names = [("topic", lesson.topic), *(("exercise", name) for name in lesson.exercise_names)]
         for kind, name in names:
             if (other := owners.setdefault((kind, name), lesson.name)) != lesson.name:

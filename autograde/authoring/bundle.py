@@ -25,10 +25,10 @@ from autograde.lesson import (
     MANIFEST,
     RIGHT_ANSWERS,
     Lesson,
-    cell_digest,
     files_digest,
 )
 from coursekit.checking import plain
+from coursekit.editions import cell_digest
 
 Files = dict[Path, bytes]
 
