@@ -1,15 +1,20 @@
-# Targets make .venv on first use. In a conda environment, `make test VENV=$CONDA_PREFIX` uses that.
+# Targets make .venv on first use, and install no more than they need.
+# In a conda environment, `make test VENV=$CONDA_PREFIX` uses that.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+FOR_STUDENTS := $(VENV)/.lessons-installed
+GRADER := $(VENV)/.grader-installed
 INSTALLED := $(VENV)/.course-installed
 
 .PHONY: lab demo test lint build bench
 
-lab: $(INSTALLED)
-	$(BIN)/jupyter lab --allow-root course/00_getting_started.ipynb
+# PYTHONPATH lets the notebooks in solutions/ find coursekit too.
+lab: $(FOR_STUDENTS)
+	PYTHONPATH="$(CURDIR)/course" $(BIN)/jupyter lab --allow-root \
+		--LabApp.default_url=/lab/tree/course/00_getting_started.ipynb
 
-demo: $(INSTALLED)
+demo: $(GRADER)
 	$(BIN)/autograde demo --class-dir demo-class
 
 # nbval compares the outputs stored in solutions/. course/ stores none, so it only has to run.
@@ -23,7 +28,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-build: $(INSTALLED)
+build: $(GRADER)
 	$(BIN)/autograde build
 
 bench: $(INSTALLED)
@@ -33,7 +38,17 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.algorithms
 	$(BIN)/python -m benchmarks.grading
 
-$(INSTALLED): pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --editable '.[test]'
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(FOR_STUDENTS): course/requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --requirement $<
 	touch $@
+
+$(GRADER): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
+	touch $@
+
+$(INSTALLED): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable '.[test]'
+	touch $@ $(GRADER)

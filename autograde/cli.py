@@ -200,11 +200,8 @@ def handout(
     """Make the students' bundle, or one notebook that needs nothing beside it."""
     from autograde.handout import write_handout
 
-    say(
-        [
-            f"Wrote {out} with {', '.join(write_handout(out, authors_course(course), lessons or []))}."
-        ]
-    )
+    names = write_handout(out, authors_course(course), lessons or [])
+    say([f"Wrote {out} with {', '.join(names)}."])
 
 
 @app.command()

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from autograde.errors import UserError
 from autograde.files import digest, files_in
 from autograde.paths import IN_WHEEL
+from coursekit.editions import cell_digest
 
 if TYPE_CHECKING:
     from autograde.authoring.exercise import Exercise
@@ -124,8 +125,6 @@ class Lesson:
         return frozenset((self.bundle / HANDED_OUT).read_text("ascii").split())
 
     def was_handed_out(self, source: str) -> bool:
-        from coursekit.editions import cell_digest  # the package imports NumPy
-
         return cell_digest(source) in self.handed_out
 
     def sources_digest(self, imported: Iterable[str]) -> str:

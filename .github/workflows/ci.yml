@@ -19,3 +19,42 @@ jobs:
           python-version: "3.11"
           cache: pip
       - run: .ci/run
+      - run: .venv/bin/autograde handout course.zip
+      - uses: actions/upload-artifact@v4
+        with:
+          name: handout
+          path: course.zip
+
+  # Every lesson, blank and solved, with no more installed than a student has.
+  students:
+    needs: test
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: windows-latest, python: "3.12", requirements: course/requirements.txt }
+          - { os: macos-latest, python: "3.12", requirements: course/requirements.txt }
+          - { os: ubuntu-24.04, python: "3.13", requirements: scripts/colab-requirements.txt }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - uses: actions/download-artifact@v4
+        with:
+          name: handout
+      - run: python -m pip install --requirement ${{ matrix.requirements }}
+      - run: python scripts/try_handout.py course.zip
+
+  macos-canary:
+    runs-on: macos-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python -m pip install --editable .
+      - run: python -c "import sys; from autograde.judge import confinement_problem; sys.exit(confinement_problem())"

@@ -46,7 +46,7 @@ def _derive(course: Course, lesson: Lesson, force: bool) -> Iterator[str]:
     if changed := _write(cases):
         yield from changed
         yield from bundle.surviving_mutants(lesson)
-    yield from _install_kit(course, lesson)  # which the notebook needs in order to run
+    _install_kit(course, lesson)  # which the notebook needs in order to run
     yield from _write(bundle.notebook_files(lesson, notebook, force))
     yield from _write(bundle.manifest_file(lesson, notebook, derived_digest(lesson)))
     lesson.forget()
@@ -63,10 +63,11 @@ def _release(course: Course, lesson: Lesson) -> Iterator[str]:
             raise UserError(f"{path} holds somebody's answers. Move it away, then build again.")
     executed = course.root / "solutions" / path.name
     yield from _write({path: blank, executed: lesson.executed.read_bytes()})
-    yield from _install_kit(course, lesson)
+    if _install_kit(course, lesson):
+        yield f"Wrote the files of {lesson.name} in coursekit"
 
 
-def _install_kit(course: Course, lesson: Lesson) -> Iterator[str]:
+def _install_kit(course: Course, lesson: Lesson) -> list[str]:
     """In a clone, the installed kit is the one in course/. Elsewhere notebooks need a copy."""
     if course.root == BUILT_IN:
         kits, files = [COURSEKIT], lesson_files(lesson)
@@ -79,8 +80,7 @@ def _install_kit(course: Course, lesson: Lesson) -> Iterator[str]:
             name = path.relative_to(kit).as_posix()
             if name.startswith(places_of(lesson)) and name not in files:
                 path.unlink()
-        if _write({kit / name: data for name, data in files.items()}):
-            yield f"Updated {kit} for {lesson.name}"
+    return _write({kit / name: data for kit in kits for name, data in files.items()})
 
 
 def _write(files: Mapping[Path, bytes]) -> list[str]:

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from autograde.course import Course
-from autograde.lesson import Lesson, cell_digest
+from autograde.lesson import Lesson
 from autograde.submission.notebook import Notebook
+from coursekit.editions import cell_digest
 
 MOST_FOR_CELLS = 3  # so that a long lesson does not outvote a short one
 _NAMED = re.compile(r"""(def |check\()[ "']{0,9}(\w+)""")

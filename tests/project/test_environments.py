@@ -1,18 +1,17 @@
-"""pip, conda and Binder install the same things."""
+"""pip and conda install the same things, and students only what the lessons need."""
 
 import json
 import os
 import tomllib
 
-import pytest
 import yaml
 
-from autograde.lessons import lesson_names
-from autograde.paths import BUILT_IN
+from autograde.course import built_in_course
+from autograde.paths import BUILT_IN as ROOT
 
-ROOT, COURSE = BUILT_IN, BUILT_IN / "course"
+COURSE = built_in_course()
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-LEFT_TO_PIP = ("nono-py", "pyseccomp", "playwright", "tzdata")
+LEFT_TO_PIP = ("cryptography", "nono-py", "pyseccomp", "playwright", "tzdata")
 
 
 def conda_names(requirements):
@@ -20,21 +19,27 @@ def conda_names(requirements):
     return {line.replace("matplotlib", "matplotlib-base") for line in kept}
 
 
-@pytest.mark.parametrize(
-    ("file", "extras", "python", "project"),
-    [
-        ("environment.yml", PROJECT["optional-dependencies"]["test"], "python>=3.11", "-e .[test]"),
-        ("binder/environment.yml", [], "python=3.12", "-e .."),
-    ],
-)
-def test_conda_lists_follow_pyproject(file, extras, python, project):
-    *packages, from_pip = yaml.safe_load((ROOT / file).read_text())["dependencies"]
-    assert set(packages) == conda_names(PROJECT["dependencies"] + extras) | {python, "pip"}
-    assert from_pip == {"pip": [project]}
+def conda_list(file):
+    return yaml.safe_load((ROOT / file).read_text())["dependencies"]
+
+
+def test_the_conda_list_follows_pyproject():
+    *packages, from_pip = conda_list("environment.yml")
+    wanted = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"]
+    assert set(packages) == conda_names(wanted) | {"python>=3.11", "pip"}
+    assert from_pip == {"pip": ["-e .[test]"]}
+
+
+def test_students_install_the_courses_requirements_alone():
+    assert (ROOT / "course/requirements.txt").read_text() == COURSE.requirements_file
+    assert set(conda_list("binder/environment.yml")) == conda_names(COURSE.requirements) | {
+        "python=3.12"
+    }
+    assert set(COURSE.requirements) < set(PROJECT["dependencies"])
 
 
 def test_binder_opens_on_the_first_lesson():
     workspace = json.loads((ROOT / "binder/workspace.json").read_text())["data"]
     opened = workspace["layout-restorer:data"]["main"]["current"]
-    assert workspace[opened]["data"]["path"] == f"course/{lesson_names()[0]}.ipynb"
+    assert workspace[opened]["data"]["path"] == f"course/{next(iter(COURSE.lessons))}.ipynb"
     assert os.access(ROOT / "binder/postBuild", os.X_OK)
