@@ -62,7 +62,7 @@ def _edition_of(cells: list[Cell]) -> tuple[str, dict[str, Any]]:
 
     lesson = max(editions, key=evidence)
     cells_in_common, answers = evidence(lesson)
-    if not answers and cells_in_common < len(digests) / 2:
+    if not answers and cells_in_common <= len(digests) / 2:
         raise ValueError("that is another lesson. Call carry_over in the new edition of that one")
     return lesson, editions[lesson]
 

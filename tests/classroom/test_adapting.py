@@ -101,9 +101,10 @@ def clone_with_the_guides_exercise(clone):
     for folder in ("autograde", "reference", "course", "solutions"):
         others = shutil.ignore_patterns("0[1-9]_*", "1[0-9]_*")
         shutil.copytree(REPOSITORY / folder, clone / folder, ignore=others)
+    shutil.copy(REPOSITORY / "course.toml", clone)
     guide = (REPOSITORY / "docs" / "instructors.md").read_text("utf-8")
     steps = re.findall(r"(?ms)`([\w/]+\.(?:py|md))`[^`]*:\n\n(`{3,})\w+\n(.*?)^\2$", guide)
-    assert len(steps) == 3
+    assert len(steps) == 2
     for path, _, block in steps:
         with (clone / path).open("a", encoding="utf-8") as file:
             file.write(f"\n\n{block}")
@@ -121,7 +122,7 @@ def test_following_the_guide_adds_an_exercise_and_loses_nothing(room, tmp_path, 
 
     clone = tmp_path / "clone"
     clone_with_the_guides_exercise(clone)
-    entry = clone / "autograde" / "exercises" / "getting_started" / "distances.py"
+    entry = clone / "solutions" / "lessons" / LESSON / "exercises" / "distances.py"
     entry.write_text(re.sub(r"points=[\d.]+", "points=4", entry.read_text("utf-8")), "utf-8")
     paths = os.pathsep.join([str(clone), str(clone / "course")])
     there = {"cwd": clone, "env": os.environ | {"PYTHONPATH": paths}}

@@ -1,0 +1,172 @@
+"""A course of one's own: building notices every change, loses no work, and says what is wrong."""
+
+import re
+import shutil
+import zipfile
+
+import nbformat
+import pytest
+
+from autograde.authoring.build import build
+from autograde.authoring.new import start_course
+from autograde.authoring.quiz import unfolding_choices
+from autograde.course import built_in_course, open_course
+from autograde.errors import UserError
+from autograde.handout import write_handout
+
+NAME = "01_averages"
+TEXT, CODE = (f"solutions/lessons/{NAME}/{file}" for file in ("lesson.md", "exercises.py"))
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    root = tmp_path_factory.mktemp("course")
+    start_course(root)
+    assert all(line.startswith("Wrote") for line in rebuild(root))
+    return root
+
+
+@pytest.fixture
+def root(built, tmp_path):
+    return shutil.copytree(built, tmp_path / "moved")
+
+
+def rebuild(root):
+    return list(build(open_course(root)))
+
+
+def edit(path, old, new):
+    assert old in path.read_text("utf-8")
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+def handed_out(root):
+    write_handout(root / "h.zip", open_course(root))
+    with zipfile.ZipFile(root / "h.zip") as archive:
+        return {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
+
+
+def test_a_rebuild_changes_nothing_wherever_the_course_lies(root):
+    assert rebuild(root) == []
+    assert "✓ weighted_mean: right." in (root / f"solutions/{NAME}.ipynb").read_text("utf-8")
+
+
+def test_a_new_course_writes_over_nothing(root):
+    with pytest.raises(UserError, match="exists already"):
+        start_course(root)
+
+
+@pytest.mark.parametrize(
+    "file", [f"course/{NAME}", f"solutions/{NAME}", f"solutions/bundles/{NAME}/blank"]
+)
+def test_a_hand_edit_is_undone(root, file):
+    path = root / f"{file}.ipynb"
+    before = path.read_bytes()
+    edit(path, "Weighted averages", "Edited")
+    assert f"Wrote {path}" in rebuild(root)
+    assert path.read_bytes() == before
+
+
+def test_answers_in_the_course_folder_are_neither_overwritten_nor_handed_out(root):
+    path = root / f"course/{NAME}.ipynb"
+    edit(path, "raise NotImplementedError()", "return my_answer")
+    with pytest.raises(UserError, match="somebody's answers"):
+        rebuild(root)
+    assert b"my_answer" in path.read_bytes()
+    assert b"my_answer" not in handed_out(root)[f"{NAME}.ipynb"]
+
+
+def test_stale_text_is_not_handed_out_and_the_earlier_text_is_remembered(root):
+    first = nbformat.read(open_course(root).lesson("1").blank, 4).cells[0].source
+    edit(root / TEXT, "lets some values", "lets a few values")
+    with pytest.raises(UserError, match="has changed since it was built"):
+        handed_out(root)
+    rebuild(root)
+    assert b"a few values" in handed_out(root)[f"{NAME}.ipynb"]
+    assert open_course(root).lesson("1").was_handed_out(first)
+
+
+def test_figures_and_data_of_any_kind_reach_the_student(root):
+    folder = (root / TEXT).parent
+    (folder / "data/raw").mkdir(parents=True)
+    (folder / "data/raw/prices.npy").write_bytes(b"\x93 prices")
+    (folder / "figures.py").write_text("from coursekit.figures.kmeans import unlabelled\n")
+    shown = (
+        f'print(figures.unlabelled.__name__, data.path("{NAME}", "raw/prices.npy").read_bytes())'
+    )
+    edit(root / TEXT, "progress()", shown)
+    rebuild(root)
+    assert re.search("unlabelled.*prices", (root / f"solutions/{NAME}.ipynb").read_text("utf-8"))
+    files = handed_out(root)
+    assert files[f"coursekit/data/{NAME}/raw/prices.npy"] == b"\x93 prices"
+    assert {"coursekit/figures/kmeans.py", "coursekit/figures/canvas.py"} <= set(files)
+
+
+def test_built_in_lessons_and_written_ones_stand_beside_ones_own(root):
+    edit(root / "course.toml", "built_in_lessons = []", 'built_in_lessons = ["02"]')
+    (root / "solutions/lessons/03_ethics").mkdir()
+    essay = '# Ethics\n\nWho is harmed?\n\n+++ {"written": "harm", "points": 4}\n\nAnyone.\n'
+    (root / "solutions/lessons/03_ethics/lesson.md").write_text(essay)
+    rebuild(root)
+    names = [NAME, "02_distortion", "03_ethics"]
+    assert sorted(path.stem for path in root.glob("course/*.ipynb")) == names
+    assert [name for name in handed_out(root) if name.endswith(".ipynb")] == [
+        f"{n}.ipynb" for n in names
+    ]
+    assert open_course(root).lesson("ethics").questions[0].points == 4
+    assert rebuild(root) == []
+
+
+def test_inputs_that_let_a_mutant_pass_are_pointed_out(root):
+    edit(root / CODE, "rng.integers(1, 6, m).astype(float)", "np.ones(m)")
+    edit(root / CODE, "weights * values", "values * weights")
+    doubts = [line for line in rebuild(root) if not line.startswith("Wrote")]
+    assert len(doubts) == 1 and "still passes with `return np.sum(values / weights)" in doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        (TEXT, "# Weighted averages", "", "begin with the lesson's title"),
+        (TEXT, "%exercise weighted_mean", "pass", "no code cell holds `%exercise weighted_mean`"),
+        (TEXT, "%exercise weighted_mean", "%exercise mean", r"no Exercise\(mean"),
+        (TEXT, "```{code-cell} ipython3\n%", "```python\n%", "in a cell that opens with"),
+        (TEXT, ', "points": 2', "", "needs its points"),
+        (TEXT, '"points": 2}', '"points": 2', r"lesson\.md: .*line \d+"),
+        (TEXT, "equal_weights", "weighted_mean", "two cells are called weighted_mean"),
+        (TEXT, "progress()", "1 / 0", "begins `1 / 0` raises ZeroDivisionError"),
+        (CODE, "def draw(rng):", "def draw(rng)", r"exercises\.py, line 11: expected ':'"),
+        (CODE, "import numpy", "import nompy", "line 1: ModuleNotFoundError"),
+        (CODE, "integers(3, 7)", "integers(7, 3)", "line 12: recording the cases of weighted_mean"),
+        (CODE, '"""The mean', "# The mean", "docstring sets the task"),
+        (CODE, "np.sum(weights)\n", "total(weights)\n\n\ntotal = np.sum\n", "own check.*NameError"),
+        ("course.toml", "built_in_lessons", "lessons", "lessons is not a setting"),
+        ("course.toml", "built_in_lessons = []", "built_in_lessons = [1]", "must be a list"),
+        ("course.toml", "built_in_lessons = []", 'built_in_lessons = ["99"]', "no lesson '99'"),
+        ("course.toml", '"My course"', "My course", "line 2"),
+    ],
+)
+def test_a_fault_is_named_in_one_line(root, file, old, new, cause):
+    edit(root / file, old, new)
+    with pytest.raises(UserError, match=cause) as raised:
+        rebuild(root)
+    assert "\n" not in str(raised.value)
+
+
+def test_two_lessons_cannot_share_an_exercises_name(root):
+    shutil.copytree((root / TEXT).parent, root / "solutions/lessons/02_again")
+    with pytest.raises(UserError, match="share the exercise weighted_mean"):
+        rebuild(root)
+
+
+def test_a_lessons_digest_covers_only_what_it_uses():
+    used = built_in_course().lesson("kmeans").manifest["imports"]
+    assert {name for name in used if name.startswith("reference/")} == {
+        f"reference/{module}.py" for module in ("basics", "kmeans", "notation")
+    }
+
+
+def test_a_choice_needs_its_explanation():
+    assert "<code>a &lt; b</code>" in unfolding_choices("- [x] `a < b`\n  Because.\n")
+    with pytest.raises(ValueError, match="explanation"):
+        unfolding_choices("- [x] one\n  Because.\n- [ ] two\n")
