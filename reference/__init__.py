@@ -23,7 +23,9 @@ from reference.collaborative import (
     similar_movies,
 )
 from reference.content_based import content_cost, content_gradient, fit_user
+from reference.dbscan import attach_borders, connect_cores, core_points
 from reference.faster_kmeans import elkan_candidates, minibatch_step, update_bounds
+from reference.hierarchical import adjusted_rand_index, agglomerate, cut_tree, linkage_distance
 from reference.kmeans import assign_clusters, init_centroids, run_kmeans, update_centroids
 from reference.mixtures import responsibilities, update_mixture
 from reference.models.density import log_density
@@ -51,14 +53,20 @@ __all__ = [
     "Recommender",
     "SparseRatings",
     "Sweep",
+    "adjusted_rand_index",
+    "agglomerate",
     "assign_clusters",
+    "attach_borders",
     "best_k_by_silhouette",
     "best_run",
     "choose_components",
     "cofi_cost",
     "cofi_gradients",
+    "connect_cores",
     "content_cost",
     "content_gradient",
+    "core_points",
+    "cut_tree",
     "distortion",
     "elbow",
     "elkan_candidates",
@@ -76,6 +84,7 @@ __all__ = [
     "gaussian_log_density",
     "init_centroids",
     "kmeans_plus_plus",
+    "linkage_distance",
     "log_density",
     "mahalanobis_squared",
     "minibatch_step",

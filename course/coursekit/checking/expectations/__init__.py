@@ -2,6 +2,7 @@
 
 from coursekit.checking.expectations.base import Expectation
 from coursekit.checking.expectations.draws import Draws
+from coursekit.checking.expectations.merges import Merges
 from coursekit.checking.expectations.partition import Partition
 from coursekit.checking.expectations.parts import Parts
 from coursekit.checking.expectations.quality import Quality
@@ -16,6 +17,7 @@ __all__ = [
     "Draws",
     "Exact",
     "Expectation",
+    "Merges",
     "OneOf",
     "Partition",
     "Parts",
