@@ -37,6 +37,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.algorithms
 	$(BIN)/python -m benchmarks.grading
+	$(BIN)/python -m benchmarks.capstone
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -15,6 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from autograde.authoring.exercise import Exercise
 from autograde.authoring.quiz import unfolding_choices
+from autograde.authoring.scored import ScoredExercise
 from autograde.errors import UserError
 from autograde.kit import figure_files
 from autograde.lesson import LESSON_TEXT, Lesson
@@ -121,4 +122,6 @@ def _exercise_cells(exercise: Exercise, lesson: str) -> Iterator[NotebookNode]:
         "### END HIDDEN TESTS"
     )
     metadata = _nbgrader(f"test_{name}", grade=True, locked=True, points=exercise.points)
+    if isinstance(exercise, ScoredExercise):  # a score's digits vary with the libraries
+        metadata["tags"] = ["nbval-ignore-output"]
     yield new_code_cell(test, metadata=metadata)
