@@ -132,7 +132,7 @@ def mark(
 
     refresh(class_dir, judging(no_sandbox))
     say(["Starting formgrader. When you have finished marking, press Ctrl-C here."])
-    from autograde.marking.formgrader import serve
+    from autograde.marking.launcher import serve
 
     serve(class_dir, port, not no_browser)
     conclude(refresh(class_dir, judging(no_sandbox)), class_dir)

@@ -9,7 +9,7 @@ from autograde.classroom.state import ClassState
 from autograde.files import digest, write
 from autograde.gradebook.marks import Basis, read_bases, restamp, save_result
 from autograde.judge import Job, Judge, fingerprint
-from autograde.marking.marking_copy import marking_copy, notice
+from autograde.marking.formgrader import PLACEHOLDER
 from autograde.results import NotebookResult, Part, Result
 from autograde.submission import Notebook, read_notebook
 
@@ -69,15 +69,11 @@ def _record(state: ClassState, key: Key, basis: Basis, result: NotebookResult) -
     assignment = state.assignments[lesson]
     if result.failure:
         basis = replace(basis, rules="")  # to be tried again
-        copy = notice(f"The grader failed: {result.failure}")
-    elif result.unreadable:
-        copy = notice(f"Unreadable: {result.unreadable}")
-    else:
+    elif not result.unreadable:
         notebook = read_notebook(submitted(state.directory, key).read_bytes())
         results = tuple(_result_of(part, result, notebook) for part in assignment.parts)
         result = replace(result, results=results)
-        copy = marking_copy(assignment, result, notebook)
-    write(state.directory.notebook("autograded", lesson, student), copy)
+    write(state.directory.notebook("autograded", lesson, student), PLACEHOLDER)
     save_result(state.db, state.work[key], basis, result)
 
 

@@ -15,11 +15,11 @@ from traitlets.config import LoggingConfigurable
 
 from autograde.classroom.directory import ClassDirectory, open_class
 from autograde.classroom.handins import Key, read_handins
-from autograde.classroom.source import nbgrader_of
 from autograde.classroom.state import open_state
 from autograde.classroom.workflow import Judging, Summary, refresh
 from autograde.errors import UserError
 from autograde.files import write
+from autograde.marking.formgrader import page_cells
 from autograde.pages import csv_text
 
 EXPORTED = (
@@ -111,27 +111,13 @@ class ExportStandings(ExportPlugin):
 
 
 class ShowSchemes(Preprocessor):
-    """Adds the marking schemes as formgrader shows a page, so that no student's file has them."""
+    """Fills a page in as formgrader shows it, so that no student's file has the schemes."""
 
     def preprocess(self, nb: nbformat.NotebookNode, resources: dict[str, Any]) -> Any:
-        if "submission_id" not in resources:
-            return nb, resources
-        root = Path(resources["metadata"]["path"]).parents[2]
-        source = nbformat.read(ClassDirectory(root).notebook("source", resources["notebook_id"]), 4)
-        schemes = {
-            marks["grade_id"]: cell.source
-            if cell.cell_type == "markdown"
-            else f"```\n{cell.source}\n```"
-            for cell in source.cells
-            if (marks := nbgrader_of(cell)).get("grade") and marks.get("solution")
-        }
-        cells = []
-        for cell in nb.cells:
-            cells.append(cell)
-            if scheme := schemes.get(nbgrader_of(cell).get("grade_id")):
-                text = f'<div class="alert alert-warning">\n\n{scheme}\n\n</div>'
-                cells.append(nbformat.from_dict(dict(cell, source=text, metadata={})))
-        nb.cells = cells
+        if "submission_id" in resources:
+            directory = ClassDirectory(Path(resources["metadata"]["path"]).parents[2])
+            chosen = (resources[key] for key in ("notebook_id", "student", "submission_id"))
+            nb.cells = nbformat.from_dict(page_cells(directory, *chosen))
         return nb, resources
 
 

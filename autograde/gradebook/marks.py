@@ -2,11 +2,19 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Any
 
 from autograde.files import digest
+from autograde.gradebook.history import (
+    COUNTED,
+    Mark,
+    current_marks,
+    read_history,
+    record,
+    restore_marks,
+)
 from autograde.gradebook.tables import transaction
 from autograde.results import NotebookResult
 
@@ -18,15 +26,6 @@ class Basis:
     file_stamp: str
     file_digest: str
     rules: str
-
-
-@dataclass(frozen=True)
-class Mark:
-    """What a marker entered. `open` is formgrader's flag, which saving or Resolve clears."""
-
-    score: float | None
-    extra: float | None
-    open: bool
 
 
 def read_bases(db: Connection) -> dict[str, Basis]:
@@ -45,72 +44,83 @@ def read_result(db: Connection, work: str) -> NotebookResult:
     return NotebookResult.from_json(stored) if stored else NotebookResult()
 
 
-def read_doubts(db: Connection, work: str) -> dict[str, str]:
-    """For each grade_id whose mark was given to another answer, the digest of that answer."""
-    return _stored(db, work).get("doubts", {})
-
-
 def _stored(db: Connection, work: str) -> dict[str, Any]:
-    """A result's fields, `doubts`, and digests of the last readable `answers` and their file."""
+    """A result's fields, and digests of the last readable `answers` and their file."""
     row = db.execute("SELECT record FROM autograde_result WHERE id = ?", [work]).fetchone()
     return json.loads(row[0]) if row else {}
 
 
 def read_marks(db: Connection, work: str) -> dict[str, Mark]:
-    rows = db.execute(
-        """SELECT name, manual_score, extra_credit, needs_manual_grade
-        FROM grade JOIN base_cell ON base_cell.id = cell_id WHERE grade.notebook_id = ?""",
-        [work],
-    )
-    return {cell: Mark(score, extra, bool(flag)) for cell, score, extra, flag in rows}
+    """By grade_id. A part that nobody has marked is left out."""
+    return {cell: mark for _, cell, mark in current_marks(db, "work = ?", [work])}
 
 
-def read_comments(db: Connection, work: str) -> dict[str, str]:
-    rows = db.execute(
-        """SELECT name, manual_comment FROM comment JOIN base_cell ON base_cell.id = cell_id
-        WHERE comment.notebook_id = ? AND manual_comment IS NOT NULL""",
-        [work],
-    )
-    return dict(rows)
+def lesson_marks(db: Connection, lesson: str) -> dict[str, dict[str, Mark]]:
+    """`read_marks` for all the lesson's work that has any."""
+    marks: dict[str, dict[str, Mark]] = {}
+    for work, cell, mark in current_marks(db, "lesson = ?", [lesson]):
+        marks.setdefault(work, {})[cell] = mark
+    return marks
+
+
+def carry_marks(db: Connection, work: str, target: str) -> None:
+    """Copy the marks to the same student's work under another id. Repeating it changes nothing."""
+    with transaction(db):
+        for cell in read_marks(db, work):
+            own = read_history(db, target, cell)
+            known = {mark.id for mark in own}
+            new = [mark for mark in read_history(db, work, cell) if mark.id not in known]
+            for mark in new:
+                record(db, target, cell, mark)
+            latest = [mark for mark in own if mark.state == COUNTED][-1:]
+            if latest and new and latest[0].at > new[-1].at:
+                record(db, target, cell, replace(latest[0], id=digest(latest[0].id + new[-1].id)))
+        restore_marks(db, target)
+        db.execute("DELETE FROM autograde_carried WHERE work = ?", [target])
+        db.execute("UPDATE autograde_carried SET target = ? WHERE target = ?", [target, work])
+        db.execute(
+            "INSERT OR REPLACE INTO autograde_carried (work, target) VALUES (?, ?)", [work, target]
+        )
 
 
 def flagged(db: Connection) -> set[str]:
     return {work for [work] in db.execute("SELECT id FROM submitted_notebook WHERE flagged")}
 
 
-def is_stale(cell: str, mark: Mark, doubts: Mapping[str, str]) -> bool:
-    """Whether the mark was given to another answer, and nobody has confirmed it since."""
-    return mark.score is not None and mark.open and cell in doubts
-
-
 def save_result(db: Connection, work: str, basis: Basis, result: NotebookResult) -> None:
     """Replace the automatic scores in one transaction. Whatever a marker entered stays."""
     results = {each.cell: each for each in result.results}
     with transaction(db):
-        before, marks = _stored(db, work), read_marks(db, work)
-        was, doubted = before.get("answers", {}), before.get("doubts", {})
-        answers = {**was, **{cell: digest(each.answer) for cell, each in results.items()}}
-        answers_file = before.get("answers_file")
-        if answers_file == basis.file_digest:
-            was = answers  # a newer judge may quote the same file's answers in another way
-        doubts = {cell: answer for cell, answer in doubted.items() if cell not in marks}
-        for cell, mark in marks.items():
-            marked = (doubted if is_stale(cell, mark, doubted) else was).get(cell)
-            if mark.score is not None and marked and marked != answers[cell]:
-                doubts[cell] = marked
-            found = results.get(cell)
-            awaits = mark.score is None and (not found or found.needs_marking)
-            db.execute(
-                """UPDATE grade SET needs_manual_grade = ?,
-                    auto_score = ? * (SELECT max_score FROM grade_cells WHERE id = cell_id)
-                WHERE notebook_id = ? AND (SELECT name FROM base_cell WHERE id = cell_id) = ?""",
-                [cell in doubts or awaits, found and found.share, work, cell],
+        before = _stored(db, work)
+        was = before.get("answers", {})
+        answers = was | {cell: digest(each.answer) for cell, each in results.items()}
+        if before.get("answers_file") == basis.file_digest:
+            # A newer judge may quote the same file's answers in another way.
+            db.executemany(
+                "UPDATE autograde_mark SET answer = ? WHERE work = ? AND cell = ? AND answer = ?",
+                [(answers[cell], work, cell, old) for cell, old in was.items()],
             )
-        answers_file = basis.file_digest if results else answers_file
-        kept = {"answers": answers, "answers_file": answers_file, "doubts": doubts}
-        stored = json.dumps(vars(result) | kept, default=vars)
-        row = [work, basis.file_stamp, basis.file_digest, basis.rules, stored]
-        db.execute("INSERT OR REPLACE INTO autograde_result VALUES (?, ?, ?, ?, ?)", row)
+        awaiting = [cell for cell, each in results.items() if each.needs_marking]
+        stored = before | vars(result) | {"answers": answers, "awaiting": awaiting}
+        stored |= {"answers_file": basis.file_digest} if results else {}
+        db.execute(
+            """INSERT OR REPLACE INTO autograde_result (id, file_stamp, file_digest, rules, record)
+            VALUES (?, ?, ?, ?, ?)""",
+            [work, *vars(basis).values(), json.dumps(stored, default=vars)],
+        )
+        entries = db.execute(
+            """SELECT grade, entry.cell, max_score, score, answer FROM autograde_entry entry
+            LEFT JOIN autograde_mark ON seq = last WHERE entry.work = ?""",
+            [work],
+        )
+        rows = []
+        for grade, cell, points, score, marked in entries.fetchall():
+            share = results[cell].share if cell in results else None
+            awaits = share is None or cell in awaiting
+            is_open = awaits if score is None else marked != answers.get(cell)
+            rows.append((share and share * points, is_open, grade))
+        db.executemany("UPDATE grade SET auto_score = ?, needs_manual_grade = ? WHERE id = ?", rows)
+        restore_marks(db, work)
 
 
 def save_penalties(db: Connection, penalties: Mapping[str, float]) -> None:

@@ -6,14 +6,7 @@ from dataclasses import dataclass, replace
 
 from autograde.classroom.handins import HandIn
 from autograde.classroom.state import ClassState
-from autograde.gradebook.marks import (
-    Mark,
-    is_stale,
-    read_comments,
-    read_doubts,
-    read_marks,
-    read_result,
-)
+from autograde.gradebook.marks import Mark, read_marks, read_result
 from autograde.intake.records import Receipt
 from autograde.pages import FeedbackView, ScoredPart
 from autograde.policy import Policy
@@ -23,7 +16,8 @@ OUT_OF_RANGE = "Marks out of range"
 STALE = "Answers changed since they were marked"
 FAILED = "The grader failed"
 HELD = "Answers that may have passed at home"
-HELD_BACK = (OUT_OF_RANGE, STALE, FAILED, HELD)  # these keep a total from being final
+DISPUTED = "Marks in conflict"
+HELD_BACK = (OUT_OF_RANGE, STALE, FAILED, HELD, DISPUTED)  # these keep a total from being final
 
 
 @dataclass(frozen=True)
@@ -89,14 +83,13 @@ def _standing(
         view = replace(view, status="needs_marking", notes=(detail, *handin.notes))
         return Standing(view, receipt, problems=((FAILED, detail),))
 
-    marks = read_marks(state.db, work)
-    scores, problems = _scores(parts, record, marks, read_doubts(state.db, work), view.max_score)
+    marks = {part.cell: Mark() for part in parts} | read_marks(state.db, work)
+    scores, problems = _scores(parts, record, marks, view.max_score)
     automatic = sum((record[part.name].share or 0.0) * part.points for part in parts)
     total = sum(score or 0.0 for score in scores.values())
     penalty = policy.late_penalty(receipt, total, view.max_score)
     notes = (*handin.notes, *record.repairs, penalty.note, *(detail for _, detail in problems))
-    comments = read_comments(state.db, work)
-    shown = [ScoredPart(p, record[p.name], scores[p.cell], comments.get(p.name, "")) for p in parts]
+    shown = [ScoredPart(p, record[p.name], scores[p.cell], marks[p.cell].comment) for p in parts]
     view = replace(
         view,
         status="needs_marking" if problems or None in scores.values() else "graded",
@@ -112,7 +105,6 @@ def _scores(
     parts: list[Part],
     record: NotebookResult,
     marks: Mapping[str, Mark],
-    doubts: Mapping[str, str],
     most: float,
 ) -> tuple[dict[str, float | None], list[tuple[str, str]]]:
     """Each part's score, None if it awaits a mark; and what keeps the total from being final."""
@@ -133,7 +125,9 @@ def _scores(
             problems.append((OUT_OF_RANGE, detail))
         elif mark.extra and score is not None:
             score += mark.extra
-        if is_stale(part.cell, mark, doubts):
+        if mark.disputed:
+            problems.append((DISPUTED, f"Two marks for {part.name} differ: a marker must choose."))
+        if mark.stale:
             detail = f"{part.name} has changed since it was marked: the mark awaits confirming."
             problems.append((STALE, detail))
         scores[part.cell] = score

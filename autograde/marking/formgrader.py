@@ -1,40 +1,92 @@
-"""Serve nbgrader's formgrader for a class, until the instructor stops it."""
+"""The cells of a submission's page in nbgrader's formgrader, made when someone opens it.
 
-import signal
-from contextlib import chdir
-from pathlib import Path
+formgrader renders a notebook's Markdown and outputs unchecked, so it never gets the student's own.
+It only needs a file to exist in autograded/, and the class's plug-in replaces that file's cells.
+"""
 
-from jupyter_server.serverapp import ServerApp
-from traitlets.config import Config
+import json
+from collections.abc import Iterator
+
+from autograde.classroom.assignments import Assignment, load_assignment
+from autograde.classroom.directory import ClassDirectory
+from autograde.classroom.source import Json
+from autograde.gradebook.marks import read_result
+from autograde.gradebook.tables import KERNEL, open_gradebook
+from autograde.results import NotebookResult, Part, Result
+
+PLACEHOLDER = json.dumps(
+    {
+        "cells": [
+            {
+                "cell_type": "markdown",
+                "source": "formgrader fills this page in. The student's notebook is in submitted/.",
+                "metadata": {},
+            }
+        ],
+        "metadata": {"kernelspec": KERNEL, "language_info": {"name": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 4,
+    }
+)
 
 
-class Formgrader(ServerApp):
-    """A server with formgrader alone. It starts no kernel, so it can run no student's code."""
-
-    default_services = ("api", "auth", "security")  # type: ignore[assignment]
-
-    def init_signal(self) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, with no question
+def page_cells(directory: ClassDirectory, lesson: str, student: str, work: str) -> list[Json]:
+    with open_gradebook(directory) as db:
+        graded = read_result(db, work)
+    return list(_cells(directory, load_assignment(directory, lesson), student, graded))
 
 
-def serve(root: Path, port: int | None, browser: bool) -> None:
-    """The server listens on this machine alone, and prints its address with its token."""
-    settings = {
-        "jpserver_extensions": {"nbgrader.server_extensions.formgrader": True},
-        "root_dir": str(root.resolve()),
-        "default_url": "/formgrader/gradebook",
-        "ip": "127.0.0.1",
-        "allow_root": True,
-        "open_browser": browser,
-        "logging_config": {"handlers": {"console": {"level": "ERROR"}}},
-    } | ({"port": port, "port_retries": 0} if port else {})
-    with chdir(root):  # where nbgrader looks for its settings
-        server = Formgrader(config=Config(Formgrader=settings))  # outranks the user's ServerApp
-        server.initialize([], find_extensions=False)
-        # nbgrader says this at every page when there is no exchange, and a class needs none.
-        server.log.addFilter(lambda record: "Unwritable directory" not in str(record.msg))
-        try:
-            server.start()
-        finally:
-            server.remove_server_info_file()
-            server.remove_browser_open_files()
+def _cells(
+    directory: ClassDirectory, assignment: Assignment, student: str, graded: NotebookResult
+) -> Iterator[Json]:
+    """Written answers with their schemes, then plots, then the exercises."""
+    # Grading imports this module for the placeholder, and has no use for the renderer.
+    from autograde.marking.cells import answer_html, other_cells
+    from autograde.marking.scheme import scheme_text
+    from autograde.pages.markup import render
+
+    path = directory.notebook("submitted", assignment.lesson.name, student)
+    for note in filter(None, [graded.unreadable, graded.failure, *graded.repairs]):
+        yield _html(render(note))
+    results = {result.cell: result for result in graded.results}
+    parts = [(part, results[part.cell]) for part in assignment.parts if part.cell in results]
+    for part, result in parts:
+        if part.kind == "question":
+            marks = _nbgrader(part.cell, grade=True, solution=True, points=part.points)
+            scheme = render(scheme_text(assignment.cells, part.cell), breaks=False)
+            yield _html(render(part.text, breaks=False))
+            yield _html(answer_html(result, path) or "<em>No answer.</em>", marks)
+            yield _html(f'<div class="alert alert-warning">{scheme}</div>')
+    if parts:
+        yield _html("<h3>The student's plots and other cells</h3>")
+        yield _html(other_cells(path, assignment.lesson, graded))
+        yield _html("<h3>Graded automatically</h3>")
+    for part, result in parts:
+        if part.kind != "question":
+            yield from _graded(part, result)
+
+
+def _graded(part: Part, result: Result) -> Iterator[Json]:
+    if part.kind == "exercise":
+        yield _code(result.answer, "", _nbgrader(part.name, solution=True))
+    held = result.held and f"It waits for a marker: {result.held.reason}."
+    verdict = "\n".join(filter(None, [held, result.message or result.outcome, result.example]))
+    source = f"check({part.name})" if part.kind == "exercise" else "# The instructor's own test"
+    yield _code(source, verdict, _nbgrader(part.cell, grade=True, locked=True, points=part.points))
+
+
+def _nbgrader(grade_id: str, **marks: object) -> Json:
+    unmarked = {"grade": False, "solution": False, "locked": False, "task": False}
+    return {"nbgrader": {**unmarked, "grade_id": grade_id, "schema_version": 3, **marks}}
+
+
+def _html(html: str, metadata: Json | None = None) -> Json:
+    """On one line, which the Markdown renderer that comes after passes on untouched."""
+    line = str(html).strip().replace("\n", "&#10;").replace("\r", "").replace("$", "&#36;")
+    return {"cell_type": "markdown", "source": f"<div>{line}</div>", "metadata": metadata or {}}
+
+
+def _code(source: str, printed: str, metadata: Json) -> Json:
+    outputs = [{"output_type": "stream", "name": "stdout", "text": printed}] if printed else []
+    cell = {"cell_type": "code", "source": source, "metadata": metadata}
+    return cell | {"outputs": outputs, "execution_count": None}

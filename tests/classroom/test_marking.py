@@ -79,20 +79,21 @@ def test_an_override_lapses_when_the_code_changes(room):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_through_any_history_a_mark_is_final_only_for_the_answer_it_was_given_to(room, seed):
+def test_through_any_history_each_answer_keeps_the_mark_that_it_was_given(room, seed):
     rng = random.Random(seed)
     files = {"A": notebook("A"), "B": notebook("B"), "blank": notebook(None), "broken": b"{"}
     room.grade(one=files["A"])
-    current, marked, mark = "A", None, 0
+    current, marks, mark = "A", {}, 0
     for _ in range(12):
         if current != "broken" and rng.random() < 0.35:
-            marked, mark = current, rng.choice([0, 1, 2])
+            marks[current] = mark = rng.choice([0, 1, 2])
             room.mark("one", mark)
             room.refresh()
         else:
             current = rng.choice(list(files))
             room.grade(one=files[current], other=files["A"])
-        final = current == marked or (current == "blank" and marked is None)
+        mark = marks.get(current, mark)
+        final = current in marks or (current == "blank" and not marks)
         expected = ("graded" if final else "needs_marking", CODE_POINTS + mark)
         assert room.standing("one") == (("unreadable", None) if current == "broken" else expected)
 

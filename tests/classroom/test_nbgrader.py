@@ -17,11 +17,8 @@ from nbconvert import HTMLExporter
 from nbgrader.api import Gradebook
 from nbgrader.apps import AutogradeApp, ExportApp, GenerateAssignmentApp, GenerateFeedbackApp
 
-from autograde.classroom.assignments import load_assignment
 from autograde.classroom.directory import ClassDirectory
-from autograde.marking.marking_copy import marking_copy
-from autograde.results import NotebookResult, Result
-from autograde.submission import Cell, Notebook
+from autograde.marking.formgrader import PLACEHOLDER, page_cells
 from tests.classroom.classes import (
     ALL_POINTS,
     CODE_POINTS,
@@ -170,8 +167,6 @@ PIECES = [
 
 
 def test_nothing_that_a_student_stored_becomes_markup(room):
-    room.grade(one=notebook())
-    assignment = load_assignment(ClassDirectory(room.root), LESSON)
     rng = random.Random(0)
     texts = ["".join(rng.choices(PIECES, k=10)) for _ in range(120)] + PIECES + [PIECES[0] * 3000]
     kinds = ["text/html", "image/svg+xml", "application/javascript", "text/markdown", "image/jpeg"]
@@ -182,13 +177,16 @@ def test_nothing_that_a_student_stored_becomes_markup(room):
         {"output_type": "stream", "name": PIECES[0], "text": PIECES},
         {"data": 7, "text": {}},
     )
-    cells = [Cell("markdown", text) for text in texts]
-    cells.append(Cell("code", PIECES[0], outputs=outputs))
-    cells.append(Cell("raw", PIECES[0], attachments={PIECES[0]: {"image/svg+xml": PNG}, "b": 1}))
-    findings = [Result(part.name, part.kind, 0, *[PIECES[1]] * 5) for part in assignment.parts]
-    copy = marking_copy(assignment, NotebookResult(findings, tuple(PIECES)), Notebook(tuple(cells)))
+    cells = [{"cell_type": "markdown", "source": text} for text in texts]
+    cells.append(code_cell(PIECES[0], outputs))
+    attachments = {PIECES[0]: {"image/svg+xml": PNG}, "b": 1}
+    cells.append({"cell_type": "raw", "source": PIECES[0], "attachments": attachments})
+    room.grade(one=notebook(PIECES[1], {FIRST.name: PIECES[1]}, cells))
+    with gradebook(room) as book:
+        work = book.find_submission(LESSON, "one").notebooks[0].id
 
-    parsed = nbformat.reads(copy, 4)
+    parsed = nbformat.reads(PLACEHOLDER, 4)
+    parsed.cells = nbformat.from_dict(page_cells(ClassDirectory(room.root), LESSON, "one", work))
     nbformat.validate(parsed)
     page = BeautifulSoup(
         HTMLExporter(template_name="basic").from_notebook_node(parsed)[0], "html.parser"
