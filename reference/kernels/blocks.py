@@ -10,7 +10,7 @@ BLOCK_CELLS = 2**16
 MIN_BLOCK_ROWS = 128  # fewer rows make a matrix product inefficient
 SERIAL_PRODUCT = 500_000  # OpenBLAS does fewer multiplications than this on one thread
 MIN_PIECE = 48
-LONG_ROWS = 96  # a product of rows this long is not thin
+LONG_ROWS = 96  # a product of rows this long is left to the threads
 
 
 def row_blocks(rows: int, width: int) -> list[slice]:
@@ -46,8 +46,10 @@ def thin_product(A: Matrix, B: Matrix) -> Matrix:
     for a free core. A product that would not cut into efficient pieces is left whole.
     """
     (rows, inner), columns = A.shape, B.shape[1]
-    if rows * inner * columns <= SERIAL_PRODUCT or inner >= LONG_ROWS:
+    if rows * inner * columns <= SERIAL_PRODUCT:
         return A @ B
+    if inner >= LONG_ROWS:  # OpenBLAS is a fifth faster with a very short side on the right
+        return (B.T @ A.T).T.copy() if rows < 16 else A @ B
     longest = max(rows, columns)
     size = SERIAL_PRODUCT * longest // (rows * inner * columns)
     if size < MIN_PIECE:

@@ -48,7 +48,7 @@ def factorise(mean: Vector, covariance: Array) -> Gaussian:
         raise ValueError("the covariance is not symmetric: compute it with estimate_covariance")
     try:
         root = np.linalg.cholesky(correlation)
-        whitener = np.linalg.inv(root).T
+        whitener = np.linalg.inv(root.T)
         if np.square(whitener).sum(axis=1).max() > 1 / DEPENDENT:
             raise np.linalg.LinAlgError("singular but for rounding")
     except np.linalg.LinAlgError as error:
@@ -56,6 +56,5 @@ def factorise(mean: Vector, covariance: Array) -> Gaussian:
             "the covariance is singular or not positive definite: drop features that are linear "
             "in the others, use more examples than features, or add a ridge to the variances"
         ) from error
-    return Gaussian(
-        mean, whitener / scale[:, np.newaxis], log_det + 2 * np.log(root.diagonal()).sum()
-    )
+    log_det += 2 * np.log(root.diagonal()).sum()
+    return Gaussian(mean, whitener / scale[:, np.newaxis], log_det, triangular=True)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reference.basics import standardize
+from reference.kernels.blocks import squared_norms
 from reference.kernels.gaussian import Gaussian
+from reference.kernels.moments import centre
 from reference.mixtures import responsibilities, update_mixture
 from reference.models.inputs import Names, Seed, as_matrix, check_amount, check_count, column_names
 from reference.models.kmeans import KMeans, fit_kmeans
@@ -79,17 +80,19 @@ def fit_mixture(
 
 def _typical_widths(X: Matrix, clustering: KMeans) -> Vector:
     """Each feature's standard deviation within a cluster, kept away from 0."""
-    within = np.std(X - clustering.centroids[clustering.labels], axis=0)
-    return np.maximum(within, 1e-6 * standardize(X)[2])
+    within = squared_norms((X - clustering.centroids[clustering.labels]).T)
+    overall = squared_norms(centre(X)[1].T)
+    return np.sqrt(np.maximum(within / len(X), 1e-12 * np.where(overall > 0, overall / len(X), 1)))
 
 
 def _run_em(X: Matrix, shares: Matrix, widths: Vector, max_iter: int, tol: float) -> Mixture:
     origin, units = X[0], np.outer(widths, widths)
     shifted = X - origin  # so that a large offset costs the means no digits
+    by_feature = np.asfortranarray(shifted)  # on which NumPy broadcasts several times faster
     history: list[float] = []
     converged = False
     while not converged and len(history) < max_iter:
-        weights, means, covariances = update_mixture(shifted, shares)
+        weights, means, covariances = update_mixture(by_feature, shares)
         # Raising small eigenvalues to the floor gives the most likely covariance that respects it,
         # so the likelihood still never falls. Adding to the diagonal would not promise that.
         variances, axes = np.linalg.eigh(covariances / units)
