@@ -17,7 +17,7 @@ from reference.notation import Array, Indices, Labels, Vector
 Reassign = Callable[[Array, Array, Labels], tuple[Indices | None, Labels]]
 Assigner = Callable[[Points, Array], tuple[Labels, Reassign]]
 
-MOST = 0.6  # past this share of the examples, gathering them costs more than taking all
+MOST = 0.5  # past this share of the examples, gathering them costs more than taking all
 
 
 def lloyd(points: Points, start: Array) -> tuple[Labels, Reassign]:
@@ -41,7 +41,7 @@ def hamerly(points: Points, start: Array) -> tuple[Labels, Reassign]:
         centroids: Array, previous: Array, labels: Labels
     ) -> tuple[Indices | None, Labels]:
         shifts = _shifts(points, centroids, previous)
-        np.subtract(margins, (shifts + shifts.max()).take(labels[0], mode="wrap"), out=margins)
+        np.subtract(margins, (shifts + shifts.max()).take(labels[0]), out=margins)
         rows = (margins <= 0).nonzero()[0]
         if len(rows) > MOST * len(margins):
             return None, nearest(points, centroids, margins=margins)

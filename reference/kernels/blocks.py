@@ -46,10 +46,8 @@ def thin_product(A: Matrix, B: Matrix) -> Matrix:
     for a free core. A product that would not cut into efficient pieces is left whole.
     """
     (rows, inner), columns = A.shape, B.shape[1]
-    if rows * inner * columns <= SERIAL_PRODUCT:
+    if rows * inner * columns <= SERIAL_PRODUCT or inner >= LONG_ROWS:
         return A @ B
-    if inner >= LONG_ROWS:  # OpenBLAS is a fifth faster with a very short side on the right
-        return (B.T @ A.T).T.copy() if rows < 16 else A @ B
     longest = max(rows, columns)
     size = SERIAL_PRODUCT * longest // (rows * inner * columns)
     if size < MIN_PIECE:

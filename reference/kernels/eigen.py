@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from reference.kernels.blocks import squared_norms
+from reference.kernels.blocks import BLOCK_CELLS, squared_norms
 from reference.notation import Matrix, Vector
 
 # On ‖Sv − λv‖ / λ, by the precision of the products. An eigenvalue's error is about its square.
@@ -37,7 +37,10 @@ def largest_eigenpairs_of_gram(A: Matrix, count: int) -> tuple[Vector, Matrix]:
 def eigenpairs_by_svd(A: Matrix) -> tuple[Vector, Matrix]:
     """All the eigenpairs of AᵀA. Slow, but the small ones survive, as A is never squared."""
     order = np.argsort(-squared_norms(A.T))  # so that large columns do not swamp the small
-    triangle = np.linalg.qr(A[:, order], mode="r")
+    rows = max(BLOCK_CELLS // len(order), 8 * len(order))
+    # The triangles of the blocks' QR, stacked, have the same AᵀA.
+    triangles = [np.linalg.qr(A[top : top + rows, order], "r") for top in range(0, len(A), rows)]
+    triangle = np.linalg.qr(np.vstack(triangles), "r")
     _, singular_values, vectors = np.linalg.svd(triangle, full_matrices=False)
     return singular_values**2, vectors.T[np.argsort(order)]
 

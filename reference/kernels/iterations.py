@@ -12,8 +12,8 @@ from reference.kernels.totals import cluster_totals, inertias, means, transfer
 from reference.notation import Array, Indices, Labels, Matrix, Vector
 
 # The work of one assignment step is about m · k · (1 + n / 32).
-BOUNDS_PAY = 2**16  # below this work, bounds cost more than they save
-SHARED_WORK = 2**19  # runs without bounds go in step, up to this work together
+BOUNDS_PAY = 2**17  # below this work, bounds cost more than they save
+SHARED_WORK = 2**20  # runs without bounds go in step, up to this work together
 STALLED = 5e-5  # an iteration that lowers the distortion by less than this share of it
 CANCELLED = 1e-5  # an inertia below this share of the sum of squares has lost too many digits
 PATIENCE = 10  # mini-batches without progress before stopping

@@ -9,7 +9,7 @@ from reference.kernels.blocks import pick, row_blocks
 from reference.kernels.nearest import Points
 from reference.notation import Array, Indices, Labels, Matrix, Vector
 
-DENSE_PRODUCT = 500_000  # up to this many multiplications, a sparse matrix is not worth making
+DENSE_PRODUCT = 1_000_000  # up to this many multiplications, a sparse matrix is not worth making
 LEAVE_AND_JOIN = np.array([-1.0, 1.0])
 
 
