@@ -18,7 +18,7 @@ from coursekit.figures.canvas import (
     label,
     set_margins,
 )
-from coursekit.figures.ratings import draw_errors, draw_table, scoreboard, table
+from coursekit.figures.ratings import draw_curves, draw_errors, draw_table, scoreboard, table
 from coursekit.pictures import Picture
 from coursekit.recommenders import FILMS, USERS
 
@@ -32,6 +32,7 @@ __all__ = [
     "side_by_side",
     "table",
     "top_films",
+    "validation_curves",
 ]
 
 
@@ -111,7 +112,7 @@ def race(descent: Sequence[float], alternating: Sequence[float]) -> Picture:
     return Picture(figure, "Both methods level off at about one cost, ALS within a few rounds.")
 
 
-def learning_curves(curves: Mapping[int, Mapping[float, Sequence[float]]]) -> Picture:
+def validation_curves(curves: Mapping[int, Mapping[float, Sequence[float]]]) -> Picture:
     figure, panels = canvas(len(curves), size=(9, 3.4), sharey=True)
     for axes, (n, errors) in zip(panels, curves.items()):
         best = min(validation for _, validation in errors.values())
@@ -120,6 +121,20 @@ def learning_curves(curves: Mapping[int, Mapping[float, Sequence[float]]]) -> Pi
     panels[0].legend(loc="lower right")
     return Picture(
         figure, "With more features and a weak penalty, training and validation errors fly apart."
+    )
+
+
+def learning_curves(curves: Mapping[float, Mapping[int, Sequence[float]]]) -> Picture:
+    """For each λ, the training error and the validation error at each number of ratings."""
+    figure, panels = canvas(len(curves), size=(9, 3.4), sharey=True)
+    for axes, (lam, errors) in zip(panels, curves.items()):
+        draw_curves(axes, errors)
+        axes.set_xticks(list(errors), [f"{count:,}" for count in errors])
+        label(axes, ("training ratings used", "RMSE (stars)"), f"λ = {lam:g}")
+        axes.label_outer()
+    panels[-1].legend(loc="lower right")
+    return Picture(
+        figure, "With a weak penalty the two errors stay far apart. With a strong one they meet."
     )
 
 

@@ -99,9 +99,9 @@ def em_step(X: np.ndarray, runs: dict[str, list[Fit]], start: str, step: int) ->
 def doubts(table: Table, shares: np.ndarray, doubtful: np.ndarray) -> Picture:
     figure, (found, truth) = canvas(2, size=(9, 3.8), sharex=True, sharey=True)
     _draw_shares(found, table.X, shares)
-    found.plot(*table.X[doubtful].T, "o", ms=9, mfc="none", mec=INK, label="no share above 0.9")
+    found.plot(*table.X[doubtful].T, "o", ms=9, mfc="none", mec=INK, label="none above 0.9")
     draw_points(truth, table.X, table.labels, table.label_names)
-    for axes, title in ((found, "The mixture's shares"), (truth, "The true species")):
+    for axes, title in ((found, "The mixture's responsibilities"), (truth, "The true species")):
         label(axes, table.captions, title)
         axes.label_outer()
         axes.legend(loc="upper left", handletextpad=0.1)

@@ -43,11 +43,16 @@ def table(Y: np.ndarray, R: np.ndarray, predictions: np.ndarray | None = None) -
     return Picture(figure, "The table of ratings, with a predicted rating in every gap.")
 
 
-def draw_errors(axes: Axes, errors: Mapping[float, Sequence[float]], title: str) -> None:
-    """`errors` holds the training error and the validation error at each λ."""
+def draw_curves(axes: Axes, errors: Mapping[Any, Sequence[float]]) -> None:
+    """`errors` holds the training error and the validation error at each place on the axis."""
     training, validation = np.array(list(errors.values())).T
     axes.plot(list(errors), training, "s--", color=BLUE, label="training ratings")
     axes.plot(list(errors), validation, "o-", color=ORANGE, label="validation ratings")
+
+
+def draw_errors(axes: Axes, errors: Mapping[float, Sequence[float]], title: str) -> None:
+    """Validation curves over λ."""
+    draw_curves(axes, errors)
     axes.set_xscale("log")
     axes.set_xticks(list(errors), [f"{lam:g}" for lam in errors])
     axes.minorticks_off()
