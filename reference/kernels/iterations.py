@@ -149,7 +149,7 @@ def _distortions(
     """Each run's distortion. Where the totals are too coarse to give it, they are renewed too."""
     found = inertias(points, sums, counts, centroids).tolist()
     for run, inertia in enumerate(found):
-        if inertia < CANCELLED * points.sum_of_squares:
+        if points.has_outliers or inertia < CANCELLED * points.sum_of_squares:
             found[run] = own_squared_distances(points.X, centroids[run], labels[run]).sum()
             sums[run] = cluster_totals(points, counts.shape[1], labels[run : run + 1])[0][0]
     return [inertia / len(points.X) for inertia in found]

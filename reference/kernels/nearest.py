@@ -35,6 +35,7 @@ class Points:
     origin: Vector
     shifted: Matrix  # X − origin: X itself, if that lies around 0
     sum_of_squares: float  # of shifted
+    has_outliers: bool  # so large that a sum which they enter loses the other rows' digits
     unit: float
     screen: Matrix  # rows of [z, 1, ‖z‖²], where z = (x − origin) / unit
     rounding: float
@@ -54,7 +55,7 @@ def prepare(X: Matrix, centroids: Matrix | None = None) -> Points:
     """Bring X into float32's range, leaving room for any centroids that may lie outside it."""
     m, n = X.shape
     origin, shifted = typical_row(X), X
-    if origin @ origin > np.sort(squared_norms(sample(X) - origin))[len(sample(X)) // 2]:
+    if origin @ origin > _middle(squared_norms(sample(X) - origin)):
         shifted = X - origin
     else:
         origin = np.zeros(n)
@@ -70,7 +71,13 @@ def prepare(X: Matrix, centroids: Matrix | None = None) -> Points:
     screen[:, n], screen[:, n + 1] = 1, norms / unit**2
     rounding = (n**0.5 + 2) * 2.0**-22
     noise = 4 * rounding * screen[:, -1] + FLOAT32_TINY
-    return Points(X, origin, shifted, norms.sum(), unit, screen, rounding, noise)
+    has_outliers = norms.max() / 1e8 > _middle(sample(norms[norms > 0]))
+    return Points(X, origin, shifted, norms.sum(), has_outliers, unit, screen, rounding, noise)
+
+
+def _middle(values: Vector) -> float:
+    """The median, at a fraction of the cost of np.median. 0 if there are no values."""
+    return sorted(values.tolist())[len(values) // 2] if len(values) else 0
 
 
 def nearest(

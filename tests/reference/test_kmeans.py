@@ -165,6 +165,12 @@ def test_an_outlier_leaves_no_trace_in_a_cluster_that_it_passed_through(outlier)
     assert model.history[-1] == pytest.approx(ref.distortion(X, model.centroids, model.labels))
 
 
+def test_nor_when_other_outliers_keep_the_inertia_large():
+    X = np.vstack([clumps(n=1), [[4e17], [5e17], [6e17]]])
+    model = ref.fit_kmeans(X, 2, init=[[0], [9e17]])
+    assert_allclose(model.centroids, [X[:90].mean(axis=0), [5e17]])
+
+
 @pytest.mark.parametrize("offset", [0, 1000])
 def test_float32_is_clustered_as_exactly_as_float64(offset):
     X = (np.random.default_rng(0).normal(size=(900, 200)) + offset).astype(np.float32)
