@@ -9,7 +9,8 @@ from reference.notation import Indices, Mask, Matrix, Vector
 def cofi_cost(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
     """Half the squared error over the rated cells, plus the penalty on both matrices.
 
-    J = ½ Σ over rated (i, j) of (X[i] · Theta[j] − Y[i, j])²  +  (λ/2) (‖X‖² + ‖Theta‖²)
+    J = ½ Σ over rated (i, j) of (X[i] · Theta[j] − Y[i, j])²
+        + (λ/2) (‖X‖² + ‖Theta‖²)
 
     ‖·‖² sums the squares of every entry: there is no intercept. X is (movies, n), Theta is
     (users, n), and Y and R are (movies, users). Where R is False, Y may hold any finite number.
@@ -25,8 +26,10 @@ def cofi_gradients(
 ) -> tuple[Matrix, Matrix]:
     """The gradients of cofi_cost with respect to X and to Theta.
 
-    ∂J/∂X[i]     = Σ over j who rated i of (X[i] · Theta[j] − Y[i, j]) Theta[j]  +  λ X[i]
-    ∂J/∂Theta[j] = Σ over i rated by j of  (X[i] · Theta[j] − Y[i, j]) X[i]      +  λ Theta[j]
+    ∂J/∂X[i] = Σ over j who rated i of
+        (X[i] · Theta[j] − Y[i, j]) Theta[j]  +  λ X[i]
+    ∂J/∂Theta[j] = Σ over i rated by j of
+        (X[i] · Theta[j] − Y[i, j]) X[i]  +  λ Theta[j]
 
     X is (movies, n), Theta is (users, n), and Y and R are (movies, users). Returns (dX, dTheta),
     shaped as X and Theta. Where R is False, Y may hold any finite number. A rating may be 0,
@@ -40,7 +43,8 @@ def cofi_gradients(
 def normalize_ratings(Y: Matrix, R: Mask) -> tuple[Matrix, Vector]:
     """Subtract from each film's ratings their mean.
 
-    means[i] = the mean of Y[i, j] over the users j who rated film i
+    means[i] = the mean of Y[i, j] over the users j who
+               rated film i
 
     Y and R are (movies, users), with at least one rating. Returns (Y_centred, means), shaped
     (movies, users) and (movies,). A film that nobody rated takes the mean of all the ratings.

@@ -8,7 +8,8 @@ from reference.notation import Mask, Matrix, Vector
 def content_cost(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
     """Half the squared error over the rated cells, plus the penalty on the weights.
 
-    J = ½ Σ over rated (i, j) of (X[i] · Theta[j] − Y[i, j])²  +  (λ/2) Σⱼ Σ_{l ≥ 1} Theta[j, l]²
+    J = ½ Σ over rated (i, j) of (X[i] · Theta[j] − Y[i, j])²
+        + (λ/2) Σⱼ Σ_{l ≥ 1} Theta[j, l]²
 
     X is (movies, n) with ones in column 0, Theta is (users, n), and Y and R are (movies, users).
     Column 0 of Theta, the intercept, is not penalised. Where R is False, Y may hold any finite
@@ -22,7 +23,8 @@ def content_cost(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> fl
 def content_gradient(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
     """The gradient of content_cost with respect to Theta.
 
-    ∂J/∂Theta[j, l] = Σ over i rated by j of (X[i] · Theta[j] − Y[i, j]) X[i, l]  +  λ Theta[j, l]
+    ∂J/∂Theta[j, l] = Σ over i rated by j of
+        (X[i] · Theta[j] − Y[i, j]) X[i, l]  +  λ Theta[j, l]
 
     The last term is left out for l = 0, the intercept. X is (movies, n), Y and R are (movies,
     users), and Theta and the result are (users, n). Where R is False, Y may hold any finite

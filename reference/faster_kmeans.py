@@ -9,7 +9,8 @@ from reference.notation import Labels, Mask, Matrix, Vector
 def elkan_candidates(upper: Vector, labels: Labels, centroids: Matrix) -> Mask:
     """Which centroids the triangle inequality cannot rule out, for each example.
 
-    Cell [i, j] is True when j ≠ labels[i] and upper[i] > ½ ‖centroids[labels[i]] − centroids[j]‖
+    Cell [i, j] is True when j ≠ labels[i] and
+    upper[i] > ½ ‖centroids[labels[i]] − centroids[j]‖
 
     upper[i] is at least the distance, not squared, from example i to its own centroid. upper and
     labels are (m,), centroids is (k, n), and the result is (m, k). A bound of exactly half the
@@ -42,7 +43,8 @@ def minibatch_step(batch: Matrix, centroids: Matrix, counts: Vector) -> tuple[Ma
     If centroid j has had counts[j] examples, and is the nearest to b more whose sum is s:
 
     new counts[j]    = counts[j] + b
-    new centroids[j] = (counts[j] · centroids[j] + s) / (counts[j] + b)
+    new centroids[j] = (counts[j] · centroids[j] + s)
+                       / (counts[j] + b)
 
     batch is (m, n), centroids is (k, n), and counts is (k,). Returns (centroids, counts).
     A centroid that gets no example stays where it is, even if its count is 0. An example may be

@@ -8,7 +8,8 @@ from reference.notation import Array, Matrix, Vector
 def responsibilities(log_densities: Matrix, weights: Vector) -> Matrix:
     """The E step: each component's share of each example.
 
-    r[i, j] = wⱼ pⱼ(xᵢ) / Σₗ wₗ pₗ(xᵢ), where log_densities[i, j] = log pⱼ(xᵢ)
+    r[i, j] = wⱼ pⱼ(xᵢ) / Σₗ wₗ pₗ(xᵢ),
+    where log_densities[i, j] = log pⱼ(xᵢ)
 
     log_densities and the result are (m, k), and weights is (k,) and sums to 1. Each row of the
     result sums to 1, even where every density in it would round to 0. A component of weight 0
@@ -26,7 +27,9 @@ def update_mixture(X: Matrix, responsibilities: Matrix) -> tuple[Vector, Matrix,
 
     With r = responsibilities, Nⱼ = Σᵢ r[i, j] and the new mean μⱼ:
 
-    wⱼ = Nⱼ / m      μⱼ = (1/Nⱼ) Σᵢ r[i, j] xᵢ      Σⱼ = (1/Nⱼ) Σᵢ r[i, j] (xᵢ − μⱼ)(xᵢ − μⱼ)ᵀ
+    wⱼ = Nⱼ / m
+    μⱼ = (1/Nⱼ) Σᵢ r[i, j] xᵢ
+    Σⱼ = (1/Nⱼ) Σᵢ r[i, j] (xᵢ − μⱼ)(xᵢ − μⱼ)ᵀ
 
     X is (m, n) and responsibilities is (m, k). Returns (weights, means, covariances), shaped
     (k,), (k, n) and (k, n, n). Nⱼ may be less than 1. A component with Nⱼ = 0 gets zeros in all

@@ -16,6 +16,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from autograde.authoring.exercise import Exercise
 from autograde.authoring.quiz import unfolding_choices
 from autograde.authoring.scored import ScoredExercise
+from autograde.authoring.stub import narrowed
 from autograde.errors import UserError
 from autograde.kit import figure_files
 from autograde.lesson import LESSON_TEXT, Lesson
@@ -110,7 +111,7 @@ def _exercise_cells(exercise: Exercise, lesson: str) -> Iterator[NotebookNode]:
     definition = ast.parse(source).body[0]
     assert isinstance(definition, ast.FunctionDef)
     lines, docstring_end = source.splitlines(), definition.body[0].end_lineno
-    stub, body = lines[:docstring_end], lines[docstring_end:]
+    stub, body = narrowed(lines[:docstring_end]), lines[docstring_end:]
     indent = lines[definition.body[0].lineno - 1][: definition.body[0].col_offset]
     answer = [*stub, f"{indent}### BEGIN SOLUTION", *body, f"{indent}### END SOLUTION"]
     yield new_code_cell("\n".join(answer), metadata=_nbgrader(name, solution=True))

@@ -5,6 +5,7 @@ import re
 import sys
 import textwrap
 from dataclasses import dataclass
+from typing import Any
 
 # Only the sign and the border are coloured, in shades that show on light and dark themes alike.
 COLOURS = {"✓": "#2e9e5b", "✗": "#e5533d"}
@@ -30,7 +31,7 @@ def as_text(notice: Notice) -> str:
 
 
 def as_html(notice: Notice) -> str:
-    signs = {part[:1] for part in notice if isinstance(part, str)} & {"✓", "✗", "○"}
+    signs = {part[:1] for part in notice if isinstance(part, str)} & {"✓", "✗", "○", "◐"}
     colour = COLOURS["✗"] if "✗" in signs else COLOURS["✓"] if signs == {"✓"} else NEUTRAL
     parts = "".join(map(_part, notice))
     # The classes keep MathJax from reading a student's dollar signs.
@@ -41,17 +42,22 @@ def _part(part: str | Code) -> str:
     if isinstance(part, Code):
         return f'<pre style="{CODE}">{html.escape(part.text)}</pre>'
     text = re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(part.strip(), quote=False))
-    if opening := re.match(r"([✓✗○])( \w+:)?", text):
+    if opening := re.match(r"([✓✗○◐])( \w+:)?", text):
         sign, name = opening.groups("")
         coloured = f'<span style="color:{COLOURS.get(sign, NEUTRAL)}">{sign}</span>'
         text = f"<b>{coloured}{name}</b>{text[opening.end() :]}"
     return f"<div>{text}</div>"
 
 
+def shell() -> Any:
+    """IPython, if this is a notebook's kernel."""
+    ipython = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return ipython if hasattr(ipython, "kernel") else None
+
+
 def say(*parts: str | Code) -> None:
     notice = list(parts)
-    ipython = sys.modules.get("IPython")
-    if ipython and hasattr(ipython.get_ipython(), "kernel"):
+    if shell():
         from IPython.display import display
 
         display({"text/plain": as_text(notice), "text/html": as_html(notice)}, raw=True)

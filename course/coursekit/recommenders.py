@@ -108,22 +108,25 @@ def search(titles: Sequence[str], words: str) -> list[str]:
 def look_up(titles: Sequence[str], ratings: Mapping[str, object]) -> dict[int, float]:
     """Turn {title: stars} into {row: stars}, and say why any entry is left out.
 
-    Part of a title will do if it fits only one film, or is a whole title but for the year.
+    Some whole words of a title will do if they fit only one film, which is then named.
     """
     names = {title: _plain(title.rpartition(" (")[0]) for title in titles}
     rows = {}
     for typed, stars in ratings.items():
         words = _plain(str(typed))
-        found = [title for title in titles if names[title] == words] or search(titles, words)
+        exact = [title for title in titles if words in (names[title], _plain(title))]
+        found = exact or [title for title in titles if f"{words} " in f"{_plain(title)} "]
         if not (isinstance(stars, Real) and 0.5 <= float(stars) <= 5):
             print(f"Left out {typed!r}: the stars must be a number from 0.5 to 5.")
         elif len(found) == 1:
             rows[titles.index(found[0])] = float(stars)
+            if not exact:
+                print(f"Took {typed!r} as {found[0]!r}.")
         elif found:
             print(f"Left out {typed!r}: it fits {len(found)} films, such as {found[:4]}.")
         else:
             close = difflib.get_close_matches(words, names.values(), n=3, cutoff=0.7)
-            guesses = [title for title in titles if names[title] in close]
+            guesses = search(titles, words)[:3] or [t for t in titles if names[t] in close]
             advice = f" Did you mean one of {guesses}?" if guesses else ""
             print(f"Left out {typed!r}: no film here has that title.{advice}")
     return rows

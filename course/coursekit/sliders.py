@@ -10,9 +10,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from coursekit.checking.inspection import home_of
+from coursekit.checking.running import quietly
 from coursekit.checking.stopwatch import OutOfTime, time_limit
+from coursekit.notebook import answers_used, checked
 from coursekit.notices import Code, as_html
 from coursekit.pictures import Picture, show
+from coursekit.reports import report
 
 LABEL = {"style": {"description_width": "initial"}}
 WIDE = {"width": "30em", "max_width": "100%"}
@@ -148,8 +151,11 @@ def explore(draw: Callable[..., Picture], **controls: Slider | Choice | Player) 
 
 def _drawn(draw: Callable[..., Picture], values: dict[str, Any]) -> str:
     """The picture, or why there is none: a callback's traceback goes to a log that nobody opens."""
+    for name, answer in answers_used(draw).items():  # which may have been edited since
+        if (latest := checked(name, answer)).verdict.status in ("wrong", "not_attempted"):
+            return as_html(report(name, answer, latest))
     try:
-        with time_limit(REDRAW_LIMIT, 5 * REDRAW_LIMIT, home_of(draw)):
+        with quietly(), time_limit(REDRAW_LIMIT, 5 * REDRAW_LIMIT, home_of(draw)):
             return _image(draw(**values))
     except OutOfTime:
         return as_html(["✗ Stopped, because it ran out of time. Look for a loop that never ends."])

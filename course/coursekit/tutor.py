@@ -2,18 +2,24 @@
 
 import os
 import sys
-import textwrap
 from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
-from coursekit.checking import Verdict, attempt, explain, visible_cases
+from coursekit.checking import visible_cases
 from coursekit.checking.cases import recorded_lessons
-from coursekit.checking.inspection import survey
 from coursekit.checking.running import quietly
+from coursekit.notebook import (
+    Function,
+    Notebook,
+    check_afresh,
+    checked,
+    exercise_names,
+    syntax_error,
+)
+from coursekit.notices import say
+from coursekit.reports import SIGNS, report
+from coursekit.waiting import BusySign
 
-Function = Callable[..., Any]
-SIGNS = {"right": "✓", "edge_case": "✗", "scored": "◐", "wrong": "✗", "not_attempted": "○"}
 STANDINGS = {
     "right": "right",
     "edge_case": "right but for an edge case",
@@ -21,10 +27,10 @@ STANDINGS = {
     "wrong": "not right yet",
     "not_attempted": "not attempted",
 }
-WIDTH = 88
 
-_latest: dict[str, tuple[object, Verdict]] = {}
 _hints_taken: Counter[str] = Counter()
+_busy = BusySign()
+_busy.watch()
 
 
 def check(answer: Function | str) -> None:
@@ -35,46 +41,46 @@ def check(answer: Function | str) -> None:
         return
     function = notebook.get(name) if isinstance(answer, str) else answer
     if not callable(function):
-        print(f"○ {name} is not defined yet. Run its cell first.")
+        say(f"○ {name} is not defined yet. Run its cell first.")
         return
-    verdict = _verdict(name, function, afresh=True)
-    print(_report(name, verdict, _faulty_helpers(name, verdict, function, notebook)))
+    latest = check_afresh(name, function)
+    say(*report(name, function, latest))
     # `nbgrader validate` counts a cell as failed only if it raises.
-    if (
-        verdict.status not in ("right", "scored")
-        and os.environ.get("NBGRADER_EXECUTION") == "validate"
-    ):
-        raise AssertionError(f"{name}: {verdict.message}")
+    failed = latest.verdict.status not in ("right", "scored")
+    if failed and os.environ.get("NBGRADER_EXECUTION") == "validate":
+        raise AssertionError(f"{name}: {latest.verdict.message}")
 
 
 def hint(exercise: str | Function) -> None:
-    """Show the next of an exercise's three hints, under those that you have already had."""
+    """Show the next of an exercise's hints, under those that you have already had."""
     name = _exercise_name(exercise, sys._getframe(1).f_globals)
     if name is None:
         return
     hints = visible_cases(name).hints
-    _hints_taken[name] = min(_hints_taken[name] + 1, len(hints))
-    for number, text in enumerate(hints[: _hints_taken[name]], start=1):
-        print(_wrapped(f"Hint {number} of {len(hints)}: {text}"))
-    if _hints_taken[name] < len(hints):
-        print("Run this again for the next one.")
+    taken = _hints_taken[name] = min(_hints_taken[name] + 1, len(hints))
+    lines = [f"Hint {i} of {len(hints)}: {text}" for i, text in enumerate(hints[:taken], start=1)]
+    if taken < len(hints):
+        lines.append("Run this again for the next one.")
+    say(*lines or [f"There are no hints for {name}."])
 
 
 def progress() -> None:
     """Show where each exercise of this lesson stands."""
     notebook = sys._getframe(1).f_globals
-    # The last lesson that has begun, because every lesson holds the functions of the first.
-    begun = [names for names in recorded_lessons().values() if notebook.keys() & names.keys()]
+    # The last lesson that has begun, because a lesson may be given the functions of the first.
+    begun = [each for each in recorded_lessons().values() if notebook.keys() & each.exercises]
     if not begun:
-        print("No exercise is defined yet. Run the lesson's cells first.")
+        say("No exercise is defined yet. Run the lesson's cells first.")
         return
-    right = 0
-    for name in begun[-1]:
-        defined = callable(notebook.get(name))
-        status = _verdict(name, notebook[name]).status if defined else "not_attempted"
-        right += status == "right"
-        print(f"{SIGNS[status]} {name}: {STANDINGS[status]}")
-    print(f"{right} of {len(begun[-1])} right.")
+    statuses = {name: _status(name, notebook.get(name), notebook) for name in begun[-1].exercises}
+    lines = [f"{SIGNS[status]} {name}: {STANDINGS[status]}" for name, status in statuses.items()]
+    lines.append(f"{list(statuses.values()).count('right')} of {len(statuses)} right.")
+    if count := len(begun[-1].questions):
+        which, it = (
+            ("the written question", "it") if count == 1 else (f"{count} written questions", "them")
+        )
+        lines.append(f"That leaves {which}, which no check can read. Have you answered {it}?")
+    say(*lines)
 
 
 def ready(*functions: Function) -> bool:
@@ -85,16 +91,22 @@ def ready(*functions: Function) -> bool:
         name = _exercise_name(function, notebook)
         if name is None:
             return False
-        status = _verdict(name, function).status
+        status = _status(name, function, notebook)
         if status in ("wrong", "not_attempted"):
             waiting.append(f"{name} ({STANDINGS[status]})")
         elif status == "edge_case":
             shaky.append(name)
     if waiting:
-        print(_wrapped(f"○ This cell is waiting for {', '.join(waiting)}. Then run it again."))
+        say(f"○ This cell is waiting for {', '.join(waiting)}. Then run it again.")
     elif shaky:
-        print(_wrapped(f"Your {', '.join(shaky)} misses an edge case, which may show below."))
+        say(f"Your {', '.join(shaky)} misses an edge case, which may show below.")
     return not waiting
+
+
+def _status(name: str, function: Function | None, notebook: Notebook) -> str:
+    if syntax_error(name, notebook):
+        return "wrong"
+    return checked(name, function).verdict.status if callable(function) else "not_attempted"
 
 
 class _MyAnswers:
@@ -106,12 +118,12 @@ class _MyAnswers:
 
     def __getattr__(self, name: str) -> Function:
         notebook = sys._getframe(1).f_globals
-        if not any(name in names for names in recorded_lessons().values()) or name not in notebook:
+        if name not in exercise_names() or name not in notebook:
             raise AttributeError(f"This notebook has no answer called {name}.")
         expected = visible_cases(name).cases[0].expected
 
         def call(*args: Any, **keywords: Any) -> Any:
-            with quietly():
+            with _busy.running(name), quietly():
                 return expected.tidy(notebook[name](*args, **keywords))
 
         return call
@@ -120,71 +132,16 @@ class _MyAnswers:
 my = _MyAnswers()
 
 
-def _exercise_name(exercise: str | Function, notebook: dict[str, Any]) -> str | None:
+def _exercise_name(exercise: str | Function, notebook: Notebook) -> str | None:
     """The exercise that is meant, or None after saying why there is none."""
     if not (isinstance(exercise, str) or callable(exercise)):
-        print("Give the function itself, without calling it: check(name), not check(name(...)).")
+        say("Give the function itself, without calling it: check(name), not check(name(...)).")
         return None
     # An answer may be a lambda or an alias, so the name that it is bound to comes first.
-    names = (name for lesson in recorded_lessons().values() for name in lesson)
-    bound = next((name for name in names if notebook.get(name) is exercise), None)
+    bound = next((name for name in exercise_names() if notebook.get(name) is exercise), None)
     name = exercise if isinstance(exercise, str) else bound or getattr(exercise, "__name__", "")
     try:
         return visible_cases(name).name
     except LookupError as error:
-        print(error)
+        say(str(error))
         return None
-
-
-def _verdict(name: str, function: Function, afresh: bool = False) -> Verdict:
-    """Remembered until the code changes, so an endless loop is waited for only once."""
-    version = (function, survey(function).functions)
-    if afresh or name not in _latest or _latest[name][0] != version:
-        case_set = visible_cases(name)
-        _latest[name] = (
-            version,
-            explain(case_set, attempt(function, case_set.calls, case_set.time_limit)),
-        )
-    return _latest[name][1]
-
-
-def _faulty_helpers(
-    name: str, verdict: Verdict, function: Function, notebook: dict[str, Any]
-) -> list[str]:
-    """The other exercises that this answer calls, whose own faults could explain its failure."""
-    if not verdict.example:
-        return []
-    unexplained_edge = verdict.status == "edge_case" and not verdict.mistake
-    faults = ("wrong", "edge_case") if unexplained_edge else ("wrong",)
-    used = survey(function).functions
-    return [
-        other
-        for lesson in recorded_lessons().values()
-        for other in lesson
-        if other != name
-        and any(notebook.get(other) is helper for helper in used)
-        and _verdict(other, notebook[other]).status in faults
-    ]
-
-
-def _report(name: str, verdict: Verdict, faulty_helpers: list[str]) -> str:
-    message = verdict.message
-    if faulty_helpers:
-        message = f"it calls your {' and '.join(faulty_helpers)}, whose check fails. Start there."
-    lines = [_wrapped(f"{SIGNS[verdict.status]} {name}: {message}")]
-    if verdict.example:
-        only = "The ordinary cases are right. " * (verdict.status == "edge_case")
-        lines.append(f"  {only}It fails on {verdict.kind}:")
-        lines.append(textwrap.indent(verdict.example, "    "))
-    elif verdict.score:
-        lines.append("  Means over the practice sets. Your grade comes from fresh sets like them.")
-        lines.append(textwrap.indent(verdict.score.table, "  "))
-    if verdict.printed.strip():
-        lines += ["  There it printed:", textwrap.indent(verdict.printed.rstrip(), "    ")]
-    if verdict.status != "right":
-        lines.append(f'  hint("{name}") gives a nudge.')
-    return "\n".join(lines)
-
-
-def _wrapped(text: str) -> str:
-    return textwrap.fill(text, WIDTH, subsequent_indent="  ")

@@ -8,9 +8,8 @@ from coursekit import tutor
 
 
 @pytest.fixture
-def run(capsys, monkeypatch):
-    """Runs a cell in a new notebook of lesson 01, and returns what it printed, unwrapped."""
-    monkeypatch.setattr(tutor, "WIDTH", 1000)
+def run(capsys):
+    """Runs a cell in a new notebook of lesson 01, and returns what it printed."""
     tutor._hints_taken.clear()
     notebook = {"__name__": "__main__"}
 

@@ -1,11 +1,10 @@
 """What a student reads."""
 
 import signal
-from functools import partial
 
 import pytest
 
-from coursekit import tutor
+from coursekit import notebook
 from coursekit.checking import attempt
 
 RIGHT = "return squared_distances(X, centroids).argmin(1)"
@@ -127,7 +126,7 @@ def test_a_ready_made_answer_is_refused(run, cell, body, library):
     ],
 )
 def test_an_endless_loop_is_stopped(run, monkeypatch, loop, has_timer):
-    monkeypatch.setattr(tutor, "attempt", partial(attempt, cpu=0.05, wall=0.05))
+    monkeypatch.setattr(notebook, "attempt", lambda f, calls, cpu: attempt(f, calls, 0.05, 0.05))
     if not has_timer:
         monkeypatch.delattr(signal, "setitimer")
     assert "ran out of time" in checked(run, *loop)
@@ -177,6 +176,7 @@ def test_progress_and_ready_follow_the_latest_code(run):
         "○ init_centroids: not attempted",
         "○ run_kmeans: not attempted",
         "1 of 4 right.",
+        "That leaves the written question, which no check can read. Have you answered it?",
     ]
 
 

@@ -38,7 +38,7 @@ def test_the_lesson_has_its_parts(lesson):
     assert sum("explore(" in cell.source for cell in cells if cell.cell_type == "code") >= 2
     assert prose.count("✓ **Yes.**") in (2, 3)
     assert len(lesson.questions) == 1
-    printed = "".join(output.get("text", "") for output in outputs)
+    printed = "".join(output.get("data", {}).get("text/plain", "") for output in outputs)
     assert all(f"✓ {exercise.name}: " in printed for exercise in lesson.exercises)
 
 

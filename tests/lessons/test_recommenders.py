@@ -46,6 +46,18 @@ def test_titles_are_found_as_people_type_them(capsys):
     assert not capsys.readouterr().out
 
 
+def test_an_inexact_match_is_shown(capsys):
+    assert look_up(TITLES, {"long": 4}) == {2: 4}
+    assert capsys.readouterr().out == "Took 'long' as 'The Long Quay (2001)'.\n"
+
+
+def test_the_start_of_a_word_is_only_a_suggestion(capsys):
+    assert look_up(("Braveheart (1995)", "Cocoon (1985)"), {"Brave": 5, "Coco": 4}) == {}
+    brave, coco = capsys.readouterr().out.splitlines()
+    assert "Left out" in brave and "Braveheart" in brave
+    assert "Left out" in coco and "Cocoon" in coco
+
+
 @pytest.mark.parametrize(
     ("typed", "row"),
     [("Leon", 1), ("tide", 2), ("Tide, The", 2), ("sea dogs inc", 4), ("Sea-Dog\u2019s, Inc", 4)],

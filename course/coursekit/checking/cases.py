@@ -65,18 +65,25 @@ class CaseSet:
         return [list(map(Case.accepts, self.cases, known.responses)) for known in self.mistakes]
 
 
+@dataclass(frozen=True)
+class RecordedLesson:
+    exercises: dict[str, str]  # in order, with each case set as text to load when needed
+    questions: list[str]  # the written ones
+
+
 @cache
-def recorded_lessons() -> dict[str, dict[str, str]]:
-    """For each lesson, its exercises in order, with each case set as text to load when needed."""
-    files = sorted(CASES.glob("*.json"))
-    return {file.stem: json.loads(file.read_bytes())["exercises"] for file in files}
+def recorded_lessons() -> dict[str, RecordedLesson]:
+    lessons = {file.stem: json.loads(file.read_bytes()) for file in sorted(CASES.glob("*.json"))}
+    return {
+        name: RecordedLesson(lesson["exercises"], lesson["questions"])
+        for name, lesson in lessons.items()
+    }
 
 
 @cache
 def visible_cases(name: str) -> CaseSet:
-    case_sets = {
-        key: case_set for lesson in recorded_lessons().values() for key, case_set in lesson.items()
-    }
+    lessons = recorded_lessons().values()
+    case_sets = {key: text for lesson in lessons for key, text in lesson.exercises.items()}
     if name not in case_sets:
         guesses = difflib.get_close_matches(name, case_sets, n=1)
         advice = f" Did you mean {guesses[0]}?" if guesses else ""

@@ -17,6 +17,7 @@ class Survey:
     origins: tuple[str, ...]  # the dotted names of the modules, classes and functions that they use
     names: tuple[str, ...]  # their globals and attributes
     strays: tuple[str, ...]  # the notebook's data, read in place of an argument
+    values: tuple[Any, ...]  # everything else that they reach
 
 
 def home_of(function: Callable[..., Any]) -> dict[str, Any]:
@@ -51,8 +52,17 @@ def survey(function: Callable[..., Any]) -> Survey:
             origins.update(name for step, name in _steps(code) if step == "IMPORT_NAME")
             read = [name for step, name in _steps(code) if step == "LOAD_GLOBAL" and name in home]
             waiting += [home[name] for name in read]
+            if "my" in read:  # my.f(...) calls the notebook's f
+                waiting += [
+                    home[name] for name in code.co_names if inspect.isfunction(home.get(name))
+                ]
             strays.update(name for name in read if _is_data(name, home[name]))
-    return Survey(tuple(functions), *(tuple(sorted(found)) for found in (origins, names, strays)))
+    values = tuple(value for value in seen.values() if not inspect.isfunction(value))
+    return Survey(tuple(functions), _sorted(origins), _sorted(names), _sorted(strays), values)
+
+
+def _sorted(names: set[str]) -> tuple[str, ...]:
+    return tuple(sorted(names))
 
 
 def _origin(value: Any) -> str:

@@ -5,6 +5,7 @@ import copy
 import io
 import linecache
 import random
+import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -87,6 +88,11 @@ class _Excerpt(io.StringIO):
 def quietly() -> Iterator[io.StringIO]:
     """Capture prints, and drop warnings and progress bars."""
     printed = _Excerpt()
+    if threading.current_thread() is not threading.main_thread():
+        # Streams and warning filters belong to the whole process, and a cell may be running.
+        with np.errstate(all="ignore"):
+            yield printed
+        return
     with (
         redirect_stdout(printed),
         redirect_stderr(_Excerpt()),

@@ -1,0 +1,74 @@
+"""What the tutor can tell about a running notebook: its answers, and how each of them stands."""
+
+import ast
+import pickle
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from coursekit.checking import Attempt, Verdict, attempt, explain, visible_cases
+from coursekit.checking.cases import recorded_lessons
+from coursekit.checking.inspection import home_of, survey
+
+Function = Callable[..., Any]
+Notebook = dict[str, Any]  # its globals
+
+
+@dataclass(frozen=True)
+class Checked:
+    version: object
+    attempt: Attempt
+    verdict: Verdict
+
+
+_latest: dict[str, Checked] = {}
+
+
+def exercise_names() -> list[str]:
+    return [name for lesson in recorded_lessons().values() for name in lesson.exercises]
+
+
+def answers_used(function: Function) -> dict[str, Function]:
+    """The exercises whose answers a function calls, however indirectly."""
+    notebook, used = home_of(function), survey(function).functions
+    bound = ((name, notebook.get(name)) for name in exercise_names())
+    return {name: helper for name, answer in bound for helper in used if helper is answer}
+
+
+def check_afresh(name: str, function: Function) -> Checked:
+    case_set = visible_cases(name)
+    tried = attempt(function, case_set.calls, case_set.time_limit)
+    _latest[name] = Checked(_version(function), tried, explain(case_set, tried))
+    return _latest[name]
+
+
+def checked(name: str, function: Function) -> Checked:
+    """Remembered until something that the answer uses changes, so a slow one is run only once."""
+    if name in _latest and _latest[name].version == _version(function):
+        return _latest[name]
+    return check_afresh(name, function)
+
+
+def _version(function: Function) -> object:
+    found = survey(function)
+    return function, found.functions, [_snapshot(value) for value in found.values]
+
+
+def _snapshot(value: Any) -> bytes | int:
+    try:
+        return pickle.dumps(value)
+    except Exception:  # a module, an open file, a widget
+        return id(value)
+
+
+def syntax_error(name: str, notebook: Notebook) -> SyntaxError | None:
+    """The error, if the last cell that was run to define this name could not be compiled."""
+    history = notebook.get("_ih", ())  # IPython's list of the cells run so far
+    defines = re.compile(rf"(?m)^\s*(def\s+{name}\b|{name}\s*=(?!=))")
+    try:
+        cell = next(filter(defines.search, reversed(history)), "")
+        compile(cell, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    except SyntaxError as error:
+        return error
+    return None
