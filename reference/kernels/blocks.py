@@ -10,7 +10,7 @@ BLOCK_CELLS = 2**16
 MIN_BLOCK_ROWS = 128  # fewer rows make a matrix product inefficient
 SERIAL_PRODUCT = 500_000  # OpenBLAS does fewer multiplications than this on one thread
 MIN_PIECE = 48
-LONG_ROWS = 96  # a product of rows this long is left to the threads
+LONG_ROWS = 96  # from this length, a row is best left to BLAS as it is
 
 
 def row_blocks(rows: int, width: int) -> list[slice]:
@@ -63,7 +63,8 @@ def thin_product(A: Matrix, B: Matrix) -> Matrix:
 
 
 def squared_norms(X: Matrix) -> Vector:
-    return np.einsum("ij,ij->i", X, X)
+    long_rows = X.shape[1] >= LONG_ROWS and X.strides[1] == X.itemsize
+    return np.vecdot(X, X) if long_rows else np.einsum("ij,ij->i", X, X)
 
 
 def sample(X: Matrix) -> Matrix:

@@ -79,6 +79,8 @@ def _lanczos(
             if np.all(errors <= tolerance * values + 1e-14 * values[0]):
                 repeated = np.any(values[1:] >= (1 - 10 * tolerance) * values[:-1])
                 return None if repeated else (unit * values, basis[:step].T @ mix)
+            if errors[-1] > values[-1] * tolerance ** (step / steps / 1.5):  # far behind schedule
+                break
     return None
 
 

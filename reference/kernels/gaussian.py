@@ -7,7 +7,7 @@ import numpy as np
 from reference.kernels.blocks import centred_blocks, thin_product
 from reference.notation import Array, Matrix, Vector
 
-PANEL = 64  # columns of a large triangle that are multiplied together
+PANEL = 48  # columns of a large triangle that are multiplied together
 
 
 @dataclass(frozen=True)
