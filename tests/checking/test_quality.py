@@ -40,6 +40,13 @@ def test_the_share_rises_in_a_line_from_chance_to_95_percent_of_the_model(slope,
     assert verdict.score.baselines == {"x itself": pytest.approx(0.75)}
 
 
+def test_a_result_with_the_wrong_sign_is_told_so():
+    verdict = verdict_on(lambda x: -x)
+    assert verdict.mistake == "wrong_sign"
+    assert "with the sign changed it scores 0.750" in verdict.message
+    assert not verdict_on(lambda x: 0 * x).mistake
+
+
 def test_the_table_puts_the_answer_among_the_baselines():
     score = Score("accuracy", 0.6, 0.5, 0.9, {"a tree": 0.7})
     names = [row[8:] for row in score.table.splitlines()]

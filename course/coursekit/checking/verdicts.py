@@ -93,6 +93,11 @@ def _scored(case_set: CaseSet, attempt: Attempt) -> Verdict:
     if failed := [case.kind for case, got in zip(case_set.cases, results) if got is None]:
         lost = f"It gave no usable result on {len(failed)} of the {len(results)} sets."
         return Verdict("wrong", failed[0], f"{score.summary} {lost}", score=score)
+    if score.share < 0.1:
+        negated = mean_score(case_set.qualities, [-got.astype(float) for got in results])
+        if negated.share >= 0.1:
+            advice = f"Its order is backwards: with the sign changed it scores {negated.value:.3f}."
+            return Verdict("scored", "", f"{score.summary} {advice}", "wrong_sign", score=score)
     return Verdict("right" if score.share == 1 else "scored", message=score.summary, score=score)
 
 
@@ -156,8 +161,9 @@ def _describe(case_set: CaseSet, case: Case, response: Response) -> str:
             return "your function returned None. Does every path through it reach a `return`?"
         return problem
     names = [name for place, name in enumerate(case_set.parameters) if place in response.changed]
+    granted = "" if case_set.qualities else "your result is right, but "
     return (
-        f"your result is right, but your function changes its argument `{'`, `'.join(names)}`, "
+        f"{granted}your function changes its argument `{'`, `'.join(names)}`, "
         "which the caller still needs. Work on a copy."
     )
 
