@@ -181,13 +181,10 @@ def export(
     from autograde.classroom.workflow import export
 
     files = (into, output) if into and output else None
-    filled, pages = export(
+    done = export(
         class_dir, judging(no_sandbox), files=files, feedback=feedback, lesson=lesson, column=column
     )
-    if filled and output:
-        say(describe_export(filled, output))
-    if feedback:
-        say([f"Wrote {feedback} with {pages} pages. Work that awaits marking is left out."])
+    say(describe_export(done, output, feedback))
 
 
 @app.command()

@@ -17,7 +17,7 @@ from autograde.classroom.source import Json, nbgrader_of, text_of
 from autograde.classroom.workflow import Judging, Summary, grade
 from autograde.files import write
 from autograde.lesson import Lesson
-from autograde.pages import csv_text
+from autograde.pages.spreadsheet import csv_text
 
 GRADEBOOK_FILE = "canvas-gradebook.csv"
 FIRST_USER_ID = 1001

@@ -1,54 +1,66 @@
-"""Write what people read: feedback pages, grades.csv, scores.csv and the report."""
+"""Write what people read: the feedback pages, the report, and the class's CSV files.
+
+A lesson in which nothing has changed is taken from the cache. In one that has changed, only the
+pages that differ are rendered.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any
 
+from autograde.classroom.cache import load_cache, refresh_file, save_cache, stamp
 from autograde.classroom.directory import ClassDirectory
 from autograde.classroom.state import ClassState
-from autograde.files import write, write_json
+from autograde.files import digest, write, write_json
 from autograde.gradebook.marks import flagged, save_penalties
-from autograde.gradebook.rows import Standing, feedback_link, standings
+from autograde.gradebook.rows import GradeRow, feedback_link, grade_rows, rows_key
 from autograde.intake.download import Unused
-from autograde.pages import Attention, ReportView, csv_text, feedback_page, report_page
-from autograde.pages.spreadsheet import Cell
+from autograde.pages.feedback import feedback_page
+from autograde.pages.report import Attention, lesson_section, report_page, similar_section
+from autograde.pages.spreadsheet import HEADERS, grades_csv, scores_csv, similar_csv
 from autograde.policy import POLICY_FILE, Policy
+from autograde.similarity.matches import find_matches
+from autograde.similarity.sources import lesson_text, published_answers
 
 UNUSED_FILE = "unused.json"
 OTHER_LESSON = "Work on another lesson than was asked for"
-GRADES = "student assignment status auto_score manual_score late_penalty score max_score notes"
-SCORES = "student assignment exercise score max_score outcome diagnosis"
+_EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 
 
 @dataclass(frozen=True)
 class Outputs:
-    rows: tuple[Standing, ...]
+    rows: tuple[GradeRow, ...]
     attention: tuple[Attention, ...]  # apart from unused files
 
 
-def write_outputs(state: ClassState, policy: Policy) -> Outputs:
-    root, rows, penalties = state.directory.root, [], {}
-    for standing in standings(state, policy):
-        view = standing.view
-        if view.link:
-            write(root / view.link, feedback_page(view))
-            penalties[state.work[view.student, view.lesson]] = view.late_penalty
-        rows.append(_without_answers(standing))
-    save_penalties(state.db, penalties)
-    for student, lesson in state.work.keys() - state.handins.keys():  # deleted from submitted/
+def write_outputs(state: ClassState, policy: Policy, with_parts: bool = False) -> Outputs:
+    """Only if asked are the rows returned `with_parts`, which hold the whole term's answers."""
+    root = state.directory.root
+    lessons = [_lesson_outputs(state, policy, lesson) for lesson in state.assignments]
+    for student, lesson in state.work.keys() - state.handins.keys():  # it no longer counts
+        page = root / feedback_link(student, lesson)
+        for path in (page, *map(page.with_name, _EXCHANGE_FILES)):
+            path.unlink(missing_ok=True)
         state.directory.notebook("autograded", lesson, student).unlink(missing_ok=True)
-        (root / feedback_link(student, lesson)).unlink(missing_ok=True)
-    write(root / "grades.csv", csv_text(GRADES.split(), map(_grades_row, rows)))
-    write(root / "scores.csv", csv_text(SCORES.split(), _scores_rows(rows)))
+    for name, header in HEADERS.items():
+        write(root / name, header + "".join(lesson[name] for lesson in lessons))
 
+    rows = tuple(_restored(state, row) for lesson in lessons for row in lesson["rows"])
     attention = tuple(_attention(state, policy, rows))
     unused = [
         Unused(**file) for files in state.directory.load(UNUSED_FILE, {}).values() for file in files
     ]
     odd = tuple(Attention("Files not used", u.path, u.reason) for u in unused if not u.routine)
     skipped = tuple((file.path, file.reason) for file in unused if file.routine)
-    report = ReportView(tuple(row.view for row in rows), attention + odd, skipped)
-    write(root / "report.html", report_page(report))
-    return Outputs(tuple(rows), attention)
+    students = list(state.students.values())
+    key = digest(repr([[each["key"] for each in lessons], attention, odd, skipped, students]))
+    make = partial(report_page, students, rows, lessons, attention + odd, skipped)
+    before = load_cache(root, "report").get("page", [])
+    save_cache(root, "report", {"page": refresh_file(root / "report.html", key, before, make)})
+    if with_parts:
+        rows = tuple(row for name in state.assignments for row in grade_rows(state, policy, name))
+    return Outputs(rows, attention)
 
 
 def store_unused(directory: ClassDirectory, download: str, unused: Iterable[Unused]) -> None:
@@ -57,28 +69,76 @@ def store_unused(directory: ClassDirectory, download: str, unused: Iterable[Unus
     write_json(directory.root / UNUSED_FILE, stored)
 
 
-def _without_answers(standing: Standing) -> Standing:
-    """A whole term's code need not be in memory at once."""
-    view = standing.view
-    parts = (replace(p, result=replace(p.result, answer="", example="")) for p in view.parts)
-    return replace(standing, view=replace(view, parts=tuple(parts)))
+def write_exchange_files(directory: ClassDirectory, student: str, lesson: str) -> None:
+    """`nbgrader release_feedback` needs these beside every page. Work that did not come through
+    nbgrader's exchange has neither, and gets a secret that no classmate can guess."""
+    stand_ins = "", digest(f"{directory.seed} {student} {lesson}")
+    for name, stand_in in zip(_EXCHANGE_FILES, stand_ins):
+        own = directory.root / "submitted" / student / lesson / name
+        content = own.read_bytes() if own.exists() else stand_in
+        write(directory.root / "feedback" / student / lesson / name, content)
 
 
-def _grades_row(row: Standing) -> list[Cell]:
-    view = row.view
-    penalty = None if view.score is None else view.late_penalty
-    scores = [row.auto_score, row.manual_score, penalty, view.score, view.max_score]
-    return [view.student, view.lesson, view.status, *scores, " ".join(view.notes)]
+def _lesson_outputs(state: ClassState, policy: Policy, name: str) -> dict[str, Any]:
+    """Write the lesson's pages. Returns its rows, and its share of each file of the class's."""
+    root, assignment = state.directory.root, state.assignments[name]
+    title, published = assignment.lesson.title, published_answers(assignment)
+    key = digest(f"{rows_key(state, policy, name)} {assignment.lesson.digest} {title} {published}")
+    before = load_cache(root, name)
+    pages = before.get("pages", {})
+    if before.get("key") == key and all(stamp(f"{root}/{p}") == pages[p][1] for p in pages):
+        return before
+
+    rows, written = list(grade_rows(state, policy, name)), {}
+    for row in (row for row in rows if row.receipt):
+        make = partial(_page, state.directory, row, title)
+        written[row.link] = refresh_file(
+            root / row.link, _page_key(row, title), pages.get(row.link, []), make
+        )
+    handed_in = {state.work[row.student.id, name]: row for row in rows if row.receipt}
+    save_penalties(state.db, {work: row.late_penalty or 0.0 for work, row in handed_in.items()})
+    matches = find_matches(rows, published, lesson_text(assignment.lesson))
+    outputs = {
+        "key": key,
+        "pages": written,
+        "name": name,
+        "title": title,
+        "rows": [vars(r) | {"student": r.student.id, "receipt": None, "parts": ()} for r in rows],
+        "grades.csv": grades_csv(rows),
+        "scores.csv": scores_csv(rows),
+        "similar.csv": similar_csv(name, matches),
+        "section": lesson_section(title, rows),
+        "similar": similar_section(title, matches),
+    }
+    save_cache(root, name, outputs)
+    return outputs
 
 
-def _scores_rows(rows: Iterable[Standing]) -> Iterator[list[Cell]]:
-    for view in (row.view for row in rows):
-        for e in view.exercises:
-            found = [e.score, e.part.points, e.result.outcome, e.result.diagnosis]
-            yield [view.student, view.lesson, e.part.name, *found]
+def _page(directory: ClassDirectory, row: GradeRow, title: str) -> str:
+    write_exchange_files(directory, row.student.id, row.lesson)
+    return feedback_page(row, title)
 
 
-def _attention(state: ClassState, policy: Policy, rows: Iterable[Standing]) -> Iterator[Attention]:
+def _page_key(row: GradeRow, title: str) -> str:
+    assert row.receipt
+    named = {"student": (row.student.id, row.student.name), "receipt": row.receipt.filename}
+    return digest(repr([vars(row) | named, title]))
+
+
+def _restored(state: ClassState, stored: dict[str, Any]) -> GradeRow:
+    student = state.students[stored["student"]]
+    handin = state.handins.get((student.id, stored["lesson"]))
+    receipt = handin.receipt if handin else None
+    if receipt and receipt.student != student:
+        receipt = replace(receipt, student=student)
+    notes, problems = tuple(stored["notes"]), tuple(map(tuple, stored["problems"]))
+    stored = dict(
+        stored, student=student, receipt=receipt, notes=notes, problems=problems, parts=()
+    )
+    return GradeRow(**stored)
+
+
+def _attention(state: ClassState, policy: Policy, rows: Iterable[GradeRow]) -> Iterator[Attention]:
     for warning in policy.strangers(state.students.values()):
         yield Attention("Policy", POLICY_FILE, warning)
     for name, assignment in state.assignments.items():
@@ -86,18 +146,16 @@ def _attention(state: ClassState, policy: Policy, rows: Iterable[Standing]) -> I
             yield Attention("Source notebooks", name, warning)
     flags = flagged(state.db)
     for row in rows:
-        view = row.view
-        subject = f"{state.students[view.student]}, {view.lesson}"
-        for kind, detail in row.problems:
-            yield Attention(kind, subject, detail, view.link)
-        if row.receipt and view.lesson in view.student:
+        found = list(row.problems)
+        if row.receipt and row.lesson in row.student.id:
             detail = "Rename the file <student>.ipynb, grade it, and delete this from submitted/."
-            yield Attention("Work with no student's name", subject, detail, view.link)
+            found.append(("Work with no student's name", detail))
         asked = row.receipt and row.receipt.asked_for
-        if asked and (view.student, asked) not in state.handins:
-            yield Attention(OTHER_LESSON, subject, f"It came in place of {asked}.", view.link)
-        elif asked and view.lesson > asked:
-            detail = f"It came along with {asked}, and may be unfinished."
-            yield Attention(OTHER_LESSON, subject, detail, view.link)
-        if state.work.get((view.student, view.lesson)) in flags:
-            yield Attention("Flagged in formgrader", subject, "A marker flagged it.", view.link)
+        if asked and (row.student.id, asked) not in state.handins:
+            found.append((OTHER_LESSON, f"It came in place of {asked}."))
+        elif asked and row.lesson > asked:
+            found.append((OTHER_LESSON, f"It came along with {asked}, and may be unfinished."))
+        if state.work.get((row.student.id, row.lesson)) in flags:
+            found.append(("Flagged in formgrader", "A marker flagged it."))
+        for kind, detail in found:
+            yield Attention(kind, f"{row.student}, {row.lesson}", detail, row.link)

@@ -4,21 +4,23 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograde.classroom import grading
-from autograde.classroom.directory import OWN_FILES, ClassDirectory, open_class
+from autograde.classroom.directory import ClassDirectory, open_class
 from autograde.classroom.handins import HandIn, Key, key_of, read_handins, receive
 from autograde.classroom.outputs import store_unused, write_outputs
 from autograde.classroom.state import open_state, store_roster, stored_roster
 from autograde.errors import UserError
-from autograde.export.feedback_zip import zip_feedback
-from autograde.export.grades import Export, Grade, fill_gradebook
-from autograde.gradebook.rows import HELD_BACK, Standing
+from autograde.gradebook.rows import HELD_BACK, GradeRow
 from autograde.intake.download import Unused, take_in
 from autograde.intake.roster import read_roster
 from autograde.judge import Judge
-from autograde.pages import Attention
+from autograde.pages.report import Attention
 from autograde.policy import POLICY_FILE, load_policy
+
+if TYPE_CHECKING:
+    from autograde.export.grades import Export
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Judging:
 @dataclass(frozen=True)
 class Summary:
     graded: tuple[Key, ...]  # in this run
-    rows: tuple[Standing, ...]
+    rows: tuple[GradeRow, ...]
     attention: tuple[Attention, ...]
     unused: tuple[Unused, ...] = ()  # of this run's download
 
@@ -104,31 +106,16 @@ def export(
     feedback: Path | None = None,
     lesson: str | None = None,
     column: str | None = None,
-) -> tuple[Export | None, int]:
-    """Copy the first of `files` to the second with the grades in; zip and count feedback pages."""
+) -> "Export":
+    """Copy the first of `files` to the second with the grades in, and zip the feedback."""
+    from autograde.export.uploads import write_uploads
+
     with open_class(root) as directory:
         lesson = lesson and directory.course.lesson(lesson).name
-        if files and files[1].resolve() in {(root / name).resolve() for name in OWN_FILES}:
-            raise UserError(f"{files[1]} is one of the class's own files: choose another name.")
-        summary = _update(directory, judging)
-        pages = [
-            (_grade(row), root / row.view.link)
-            for row in summary.rows
-            if row.receipt and lesson in (None, row.view.lesson)
-        ]
-        if not pages:
-            raise UserError(f"Nothing has been graded{f' for {lesson}' if lesson else ''} yet.")
-        filled = files and fill_gradebook(*files, [grade for grade, _ in pages], column)
-        if filled:
-            doubts = (str(item) for item in summary.attention if item.kind not in HELD_BACK)
-            filled = replace(filled, warnings=(*filled.warnings, *doubts))
-        return filled, zip_feedback(feedback, pages) if feedback else 0
-
-
-def _grade(row: Standing) -> Grade:
-    assert row.receipt
-    view, problem = row.view, " ".join(detail for _, detail in row.problems)
-    return Grade(row.receipt, view.status, view.score, view.max_score, problem)
+        summary = _update(directory, judging, with_parts=bool(feedback))
+        done = write_uploads(directory, summary.rows, files, feedback, lesson, column)
+        done.warnings += (str(item) for item in summary.attention if item.kind not in HELD_BACK)
+        return done
 
 
 def _update(
@@ -136,6 +123,7 @@ def _update(
     judging: Judging,
     judge: Judge | None = None,
     again: Collection[Key] = (),
+    with_parts: bool = False,
 ) -> Summary:
     policy = load_policy(directory.root / POLICY_FILE, directory.course.lessons)
     directory.set_up()
@@ -144,7 +132,7 @@ def _update(
             judge = judge or stack.enter_context(judging.judge(directory))
             for _ in judging.track(grading.grade(state, due, judge), len(due)):
                 pass
-        outputs = write_outputs(state, policy)
+        outputs = write_outputs(state, policy, with_parts)
         return Summary(tuple(due), outputs.rows, outputs.attention)
 
 

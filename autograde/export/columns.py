@@ -1,51 +1,101 @@
-"""Decide which lesson goes into which column of a gradebook."""
+"""Decide which lesson goes into which column of a gradebook.
+
+A guess never costs a grade: a column that holds any but our own is filled only once it is named.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from autograde.errors import UserError
-from autograde.intake.gradebooks import NUMBER, Gradebook
-from autograde.intake.names import folded, letters, moodle_alias
-from autograde.intake.records import Receipt
-from autograde.lessons import lesson_names, load_lesson
+from autograde.export.history import History, entry
+from autograde.export.matching import by_participant, in_worksheet
+from autograde.gradebook.rows import GradeRow
+from autograde.intake.gradebooks import Gradebook, points_in, title_and_id
+from autograde.intake.names import letters, words
+
+NOT_COUNTED = ("EX", "EXCUSED", "N/A")
 
 
-def choose_columns(
-    book: Gradebook, receipts: Sequence[Receipt], column: str | None
-) -> dict[str, int]:
-    """A column for each graded lesson that has one. Doubt is an error that names the way out."""
-    lessons = sorted({receipt.lesson for receipt in receipts})
-    if book.platform == "moodle":
-        return {_worksheet_lesson(book, receipts, lessons): book.columns[0]}
+def canvas_columns(
+    book: Gradebook,
+    lessons: Sequence[str],
+    titles: Mapping[str, str],
+    history: History,
+    column: str | None,
+) -> dict[str, int | str]:
+    """For each graded lesson its column, or why it has none. `titles` has the whole course's, so
+    that an ungraded lesson's column is not taken for a graded one's."""
     header = book.table.header
-    # A column that names an ungraded lesson must not be taken for a graded one's.
-    titles = {name: load_lesson(name).title for name in lesson_names()}
-    fits = {index: _best_lesson(header[index], titles) for index in book.columns}
+    named = {
+        i: history.lessons[key] for i in book.columns if (key := book.key(i)) in history.lessons
+    }
+    fits = {i: _best_lesson(header[i], titles) for i in book.columns if i not in named}
     if column:
         index = _named_column(book, column)
-        lesson = lessons[0] if len(lessons) == 1 else fits[index][0]
+        lesson = lessons[0] if len(lessons) == 1 else named.get(index) or fits[index][0]
         if lesson not in lessons:
             raise UserError(f"Which lesson goes in {header[index]!r}? {_say_lesson(lessons)}")
+        for earlier in (i for i in named if named[i] == lesson):
+            del history.lessons[book.key(earlier)]
+        history.lessons[book.key(index)] = lesson
         return {lesson: index}
+    if len(lessons) == len(book.columns) == len(fits) == 1 and not fits[book.columns[0]][0]:
+        fits[book.columns[0]] = lessons[0], True
+    chosen = {lesson: index for index, lesson in named.items()}
+    return {
+        lesson: chosen[lesson] if lesson in chosen else _guess(book, lesson, fits, history)
+        for lesson in lessons
+    }
 
-    chosen = {}
-    for lesson in lessons:
-        found = [index for index, (name, _) in fits.items() if name == lesson]
-        found = [index for index in found if fits[index][1]] or found
-        if len(found) > 1:
-            raise UserError(f"Several columns fit {lesson}. {_say_column(book, found)}")
-        if found:
-            chosen[lesson] = found[0]
-    if chosen:
-        return chosen
-    if len(lessons) == len(book.columns) == 1:
-        only = book.columns[0]
-        if not fits[only][0] and not any(NUMBER.fullmatch(row[only]) for row in book.students):
-            return {lessons[0]: only}
-    raise UserError(
-        f"No column of {book.table.path} is named after {' or '.join(lessons)}. "
-        + _say_column(book, book.columns)
+
+def worksheet_lesson(
+    book: Gradebook, grades: Mapping[str, Sequence[GradeRow]], history: History, is_named: bool
+) -> str:
+    """A worksheet names no assignment. Its participant numbers belong to just one; teams do not."""
+    key = book.key(book.columns[0])
+    if is_named:
+        [history.lessons[key]] = grades
+    if history.lessons.get(key) in grades:
+        return history.lessons[key]
+    found = {lesson: in_worksheet(book, work) for lesson, work in grades.items()}
+    certain = [
+        name for name in grades if found[name] and found[name] == by_participant(book, grades[name])
+    ]
+    lessons = certain or [name for name in grades if found[name]] or list(grades)
+    if len(lessons) > 1:
+        raise UserError(f"Which lesson is {book.table.path} for? {_say_lesson(lessons)}")
+    if not certain and _holds_other_grades(book, book.columns[0], lessons[0], history):
+        raise UserError(
+            f"{book.table.path} holds grades already, and may be another assignment's. "
+            f"If they are to be replaced, add --lesson {lessons[0]}."
+        )
+    return lessons[0]
+
+
+def _guess(
+    book: Gradebook, lesson: str, fits: Mapping[int, tuple[str, bool]], history: History
+) -> int | str:
+    found = [index for index, (name, _) in fits.items() if name == lesson]
+    found = [index for index in found if fits[index][1]] or found
+    if len(found) > 1:
+        return f"Several columns fit {lesson}. {_say_column(book, found, lesson)}"
+    if not found:
+        return f"No column is named after {lesson}. {_say_column(book, list(fits), lesson)}"
+    if _holds_other_grades(book, found[0], lesson, history):
+        return (
+            f"{book.table.header[found[0]]!r} may be for {lesson}, but holds grades already. "
+            + _say_column(book, list(fits), lesson)
+        )
+    return found[0]
+
+
+def _holds_other_grades(book: Gradebook, column: int, lesson: str, history: History) -> bool:
+    ours = set(history.grades.get(book.key(column), ()))
+    return any(
+        (points := points_in(row[column])) is None or entry(lesson, student.id, points) not in ours
+        for row, student in book.students.items()
+        if row[column].upper() not in ("", "-", *NOT_COUNTED)
     )
 
 
@@ -55,7 +105,7 @@ def _best_lesson(heading: str, titles: Mapping[str, str]) -> tuple[str, bool]:
     Only whole words match, so "Group case study" holds no "pca". The longest match wins, so
     "Faster k-means" is not taken for "k-means".
     """
-    words = re.findall(r"[a-z]+|[^\W_]", _title_and_id(heading)[0])
+    words = re.findall(r"[a-z]+|[^\W_]", title_and_id(heading)[0])
     phrases = {"".join(words[i:j]) for i, j in combinations(range(len(words) + 1), 2)}
     matches = [
         (len(key), lesson, key == "".join(words))
@@ -72,7 +122,7 @@ def _named_column(book: Gradebook, wanted: str) -> int:
     found = []
     for index in book.columns:
         heading = book.table.header[index]
-        if letters(wanted) in map(letters, (heading, *_title_and_id(heading))):
+        if words(wanted) in filter(None, map(words, (heading, *title_and_id(heading)))):
             found.append(index)
     if len(found) != 1:
         count = "Several columns are" if found else "No assignment column is"
@@ -80,31 +130,12 @@ def _named_column(book: Gradebook, wanted: str) -> int:
     return found[0]
 
 
-def _worksheet_lesson(book: Gradebook, receipts: Sequence[Receipt], lessons: list[str]) -> str:
-    """A worksheet names no assignment, but its participant numbers belong to just one."""
-    aliases = {alias for student in book.students.values() for alias in student.aliases}
-    hits = {
-        receipt.lesson
-        for receipt in receipts
-        for alias in aliases.intersection(receipt.student.aliases)
-        if alias.endswith(moodle_alias("", receipt.account))
-    }
-    candidates = sorted(hits) or lessons
-    if len(candidates) > 1:
-        raise UserError(f"Which lesson is {book.table.path} for? {_say_lesson(candidates)}")
-    return candidates[0]
-
-
-def _title_and_id(heading: str) -> tuple[str, str]:
-    return folded(heading).rpartition("(")[::2]
-
-
 def _say_lesson(lessons: Sequence[str]) -> str:
     return f"Choose with --lesson: {', '.join(lessons)}."
 
 
-def _say_column(book: Gradebook, columns: Sequence[int]) -> str:
+def _say_column(book: Gradebook, columns: Sequence[int], lesson: str = "NAME") -> str:
     if not columns:
         return "Create the assignment in Canvas, then export its gradebook again."
     headings = ", ".join(repr(book.table.header[index]) for index in columns)
-    return f"Choose with --column (and --lesson): {headings}."
+    return f"Name its column once, with --lesson {lesson} --column and one of: {headings}."

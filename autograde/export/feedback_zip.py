@@ -1,38 +1,65 @@
-"""Zip feedback pages under the names by which an LMS returns them to their students."""
+"""Feedback under the names, and in the forms, in which an LMS returns it to its students."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from autograde.export.grades import Grade
-from autograde.intake.names import letters, safe_id
+from autograde.export.matching import canvas_file, is_anonymous
+from autograde.gradebook.rows import GradeRow
+from autograde.intake.names import letters
 from autograde.intake.records import Receipt
-from autograde.zips import save_zip
+from autograde.pages.feedback import feedback_notebook
+from autograde.zips import zipped
 
 
-def zip_feedback(output: Path, pages: Iterable[tuple[Grade, Path]]) -> int:
-    """Write the pages and count them. Work that awaits a person's mark is left out."""
-    ready = {
-        feedback_name(grade.receipt): page.read_bytes()
-        for grade, page in pages
-        if grade.status == "unreadable" or not grade.objection
-    }
-    save_zip(output, ready, replaces=lambda names: all("feedback-" in name for name in names))
-    return len(ready)
+def feedback_files(
+    root: Path, grades: Iterable[GradeRow], titles: Mapping[str, str]
+) -> tuple[dict[str, bytes], list[str]]:
+    """The files to upload, and a line for each page that the LMS could not deliver. Work that
+    awaits a marker is left out, and a team's feedback goes once."""
+    files: dict[str, bytes] = {}
+    not_returned, uploads = [], set()
+    for grade in grades:
+        receipt = grade.receipt
+        if not receipt or grade.status == "needs_marking":
+            continue
+        page, name = (root / grade.link).read_bytes(), f"feedback-{grade.lesson}.html"
+        if receipt.platform != "canvas":
+            files.setdefault(_prefix(receipt) + name, page)
+        elif (receipt.attempt, grade.lesson) not in uploads:
+            # Canvas names the feedback after the student's upload, so it must be of that type.
+            upload = canvas_file(receipt).lower()
+            if not receipt.attempt:
+                not_returned.append(f"{grade.student}: a text or link entry. Send {grade.link}")
+                continue
+            uploads.add((receipt.attempt, grade.lesson))
+            if upload.endswith(".zip"):
+                files[_canvas_name(grade, receipt, "zip")] = zipped({name: page})
+            elif upload.endswith((".html", ".htm")):
+                files[_canvas_name(grade, receipt, "html")] = page
+            elif upload.endswith(".pdf") or (grade.status != "graded" and ".ipynb" not in upload):
+                not_returned.append(f"{grade.student}: {receipt.filename}. Send {grade.link}")
+            else:
+                notebook = feedback_notebook(grade, titles[grade.lesson])
+                files[_canvas_name(grade, receipt, "ipynb")] = notebook.encode(errors="replace")
+    return files, not_returned
 
 
-def feedback_name(receipt: Receipt) -> str:
-    student, page = receipt.student, f"feedback-{receipt.lesson}.html"
-    if receipt.platform == "canvas":
-        # Canvas takes the first two numbers between underscores as the user and the attachment.
-        name = letters(student.name).strip("0123456789") or ("student" if student.name else "anon")
-        return f"{name}_{receipt.account}_{receipt.attempt}_{page}"
-    if receipt.platform == "moodle":
-        # Moodle splits at underscores too. Every version reads this flat form.
-        name = safe_id(student.name).replace("_", " ")
-        return f"{name}_{receipt.account}_assignsubmission_file_{page}"
-    if receipt.platform == "brightspace":
-        folder = next(
-            part for part in receipt.path.split("/") if " - " in part and part[0].isdigit()
-        )
-        return f"{' - '.join(folder.split(' - ')[:3])} - {page}"
-    return f"{student.id}/{page}"
+def _canvas_name(grade: GradeRow, receipt: Receipt, suffix: str) -> str:
+    """Canvas splits it at underscores. The first two numbers are the user and the attachment, and
+    a last part that starts with "link" voids it."""
+    name = letters(grade.student.name).strip("0123456789").replace("anon", "Anon") or "student"
+    name = "anon" if is_anonymous(receipt) else name[:40]
+    ending = f"feedback-{grade.lesson.replace('_', '-')}.{suffix}"
+    return f"{name}_{receipt.account}_{receipt.attempt}_{ending}"
+
+
+def _prefix(receipt: Receipt) -> str:
+    """The download's own, which for team work holds the team's number and no participant's."""
+    for part in receipt.path.split("/"):
+        if receipt.platform == "moodle" and "_assignsubmission_" in part:
+            # Moodle splits at underscores too. Every version reads this flat form.
+            name, _, number = part.partition("_assignsubmission_")[0].rpartition("_")
+            return f"{name.replace('_', ' ').lstrip('.~')}_{number}_assignsubmission_file_"
+        if receipt.platform == "brightspace" and " - " in part and part[0].isdigit():
+            return f"{' - '.join(part.split(' - ')[:3])} - "
+    return f"{receipt.student.id}/"

@@ -10,7 +10,7 @@ from autograde.intake.records import Platform, Student
 from autograde.intake.table import Row, Table
 
 NUMBER = re.compile(r"-?(\d[\d.,' \u00a0\u202f]*)?\d")
-_ASSIGNMENT = re.compile(r"(?s).*\(\d+\)")
+_ASSIGNMENT = re.compile(r"(?s)(.*)\((\d+)\)")
 _PARTICIPANT = re.compile(r"(\D{2,}?)\s*(\d+)")
 
 
@@ -21,6 +21,15 @@ class Gradebook:
     students: Mapping[Row, Student]  # a student's id is Canvas's ID or Moodle's participant number
     columns: Sequence[int]  # those that take grades
     maxima: Row | int | None  # Canvas has a row of them, and Moodle a column
+    name: int | None = None  # a worksheet's column of names, which blind marking leaves out
+    teams: Sequence[int] = ()  # those of a worksheet that may name each student's team
+
+    def key(self, column: int) -> str:
+        """What names this assignment in every export of it, even once it has a new title."""
+        if self.platform == "moodle":
+            return f"moodle {min(int(student.id) for student in self.students.values())}"
+        title, number = title_and_id(self.table.header[column])
+        return f"canvas {number or title}"
 
     def maximum(self, row: Row, column: int) -> float:
         if not isinstance(self.maxima, Row):
@@ -30,9 +39,14 @@ class Gradebook:
         place = f"{self.table.path}, line {line}: the maximum of {self.table.header[column]!r}"
         if self.maxima is None:
             raise UserError(f"{self.table.path} gives no maximum (Points Possible) to scale to.")
+        if "\n" in text:
+            raise UserError(
+                f"{self.table.path} is graded on a scale ({', '.join(text.splitlines())}): "
+                "set the assignment's grade type to Point, and download the worksheet again."
+            )
         if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
             raise UserError(f"{place}, {text}, can be read two ways: write it as a whole number.")
-        if not NUMBER.fullmatch(text) or (value := _value(text)) <= 0:
+        if (value := points_in(text)) is None or value <= 0:
             raise UserError(f"{place} is {text!r}: give the assignment points above 0 in the LMS.")
         return value
 
@@ -49,8 +63,16 @@ def as_gradebook(table: Table) -> Gradebook | None:
     return _canvas(table) or _moodle(table)
 
 
-def _value(text: str) -> float:
+def title_and_id(heading: str) -> tuple[str, str]:
+    """Of a Canvas column. One that the instructor added has no id yet."""
+    found = _ASSIGNMENT.fullmatch(folded(heading).strip())
+    return (found[1].strip(), found[2]) if found else (folded(heading), "")
+
+
+def points_in(text: str) -> float | None:
     """The last point or comma is the decimal mark; any others group thousands."""
+    if not NUMBER.fullmatch(text):
+        return None
     return float(re.sub(r"[.,](?=.*[.,])|['\s]", "", text).replace(",", "."))
 
 
@@ -58,7 +80,7 @@ def _canvas(table: Table) -> Gradebook | None:
     key, name = table.column("ID"), table.column("Student", "Student Name")
     last, first = table.column("LastName"), table.column("FirstName")
     titles = table.header.cells
-    columns = [i for i, title in enumerate(titles) if _ASSIGNMENT.fullmatch(folded(title).strip())]
+    columns = [i for i, title in enumerate(titles) if title_and_id(title)[1]]
     others = [table.column(title) for title in ("SIS User ID", "SIS Login ID", "Integration ID")]
     if key is None or (name is None and last is None) or not (columns or any(others)):
         return None
@@ -71,47 +93,58 @@ def _canvas(table: Table) -> Gradebook | None:
             students[row] = Student(row.id(key), tidied(full), email, aliases)
     # The label "Points Possible" is translated in some accounts; its numbers are not.
     with_numbers = (
-        row for row in table.rows if not row[key] and any(NUMBER.fullmatch(row[i]) for i in columns)
+        row
+        for row in table.rows
+        if not row[key] and any(NUMBER.fullmatch(row[i]) for i in columns or range(len(titles)))
     )
-    maxima = next(with_numbers, None)
-    columns = [i for i in columns if not maxima or letters(maxima[i]) != "readonly"]
+    if maxima := next(with_numbers, None):
+        added = (i for i, title in enumerate(titles) if title and NUMBER.fullmatch(maxima[i]))
+        columns = [i for i in sorted({*columns, *added}) if letters(maxima[i]) != "readonly"]
     return Gradebook("canvas", table, students, columns, maxima)
 
 
 def _moodle(table: Table) -> Gradebook | None:
     key = table.column("Identifier")
-    grade, maximum = table.column("Grade"), table.column("Maximum Grade")
+    grade, maximum = table.column("Grade"), table.column("Maximum Grade", "Scale")
     name, email = table.column("Full name"), table.column("Email address")
+    teams = [column] if (column := table.column("Group")) is not None else []
     if key is None or grade is None:
         key, maximum = 0, _translated_maximum(table)
         if maximum is None or _PARTICIPANT.fullmatch(table.header[key]):
             return None
         grade = maximum - 1
-        name = 1 if grade > 2 else None  # blind marking has only the status before the grade
+        name = 1 if _holds_names(table, grade) else None
         email = next((i for i in range(grade) if "@" in table.rows[0][i]), None)
+        teams = [i for i in range(grade - 1, 1, -1) if i != email][:2]  # a marker may follow it
     students = {}
     for row in table.rows:
         if found := _PARTICIPANT.fullmatch(row[key]):
             full = tidied(row[name] or found[1])
             students[row] = Student(found[2], full, row[email], (moodle_alias(full, found[2]),))
-    return Gradebook("moodle", table, students, [grade], maximum) if students else None
+    return Gradebook("moodle", table, students, [grade], maximum, name, teams) if students else None
+
+
+def _holds_names(table: Table, grade: int) -> bool:
+    """Under blind marking the second column is the status, which most rows share with another."""
+    return grade > 2 and 2 * len({row[1] for row in table.rows}) > len(table.rows)
 
 
 def _translated_maximum(table: Table) -> int | None:
-    """Whatever the language, a worksheet starts with "Participant 123", repeats one number down
-    its maximum's column, keeps the grade just before that, and ends with the times of changes."""
+    """Whatever the language, a worksheet starts with "Participant 123", repeats one number (or
+    scale) down its maximum's column, keeps the grade just before that, and ends with times."""
     rows = [row for row in table.rows if _PARTICIPANT.fullmatch(row[0])]
     width = len(table.header.cells)
     if not rows or rows[0] is not table.rows[0] or not table.header[0]:
         return None
     for column in range(width - 2, 1, -1):
         text = rows[0][column]
+        grades = {row[column - 1] for row in rows} - {""}
+        is_scale = "\n" in text and width - column > 3 and grades <= set(text.splitlines())
         if (
-            NUMBER.fullmatch(text)
+            (is_scale or all(map(NUMBER.fullmatch, {text, *grades})))
             and (not text.isdigit() or width - column > 3)
             and table.header[column]
             and all(row[column] == text for row in rows)
-            and all(not row[column - 1] or NUMBER.fullmatch(row[column - 1]) for row in rows)
         ):
             return column
     return None

@@ -34,6 +34,7 @@ class Receipt:
     late: bool = False  # Canvas's LATE
     attempt: int = 0  # Canvas's attachment id, which grows with each upload
     asked_for: str = ""  # the lesson that the LMS's assignment was for, if that can be told
+    team: str = ""  # shared by all who handed this in together
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"submitted_at": self.submitted_at and self.submitted_at.isoformat()}

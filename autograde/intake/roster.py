@@ -15,6 +15,7 @@ from autograde.intake.table import Table, read_table
 ID_TITLES = (
     *("student id", "id", "username", "user name", "login", "login id", "user id", "user", "sid"),
     *("netid", "id number", "student number", "OrgDefinedId", "SIS User ID", "학번"),
+    "canvas user id",
 )
 NAME_TITLES = ("name", "full name", "student name", "이름", "성명")
 FIRST_NAME_TITLES = ("first name", "given name", "first")

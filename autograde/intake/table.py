@@ -1,10 +1,10 @@
-"""A CSV file that can be written back with only the cells that were set changed."""
+"""A table of the instructor's. A CSV file can be written back with only some cells changed."""
 
 import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograde.errors import UserError
@@ -34,7 +34,7 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     path: Path
-    separator: str
+    separator: str  # empty for a workbook's sheet
     bom: str
     lines: Sequence[Row]  # every record of the file
     header: Row
@@ -81,6 +81,32 @@ def read_text(path: Path) -> str:
 
 def read_table(path: Path, fits: Callable[[Table], object], expected: str) -> Table:
     """Find the separator and header row under which the file `fits`; `expected` describes that."""
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise UserError(f"{path} cannot be read: save it as CSV UTF-8.")
+    for whole in _sheets(path) if path.suffix.lower() == ".xlsx" else _separated(path):
+        filled = whole.rows
+        for index, header in enumerate(filled[:MAX_ROWS_ABOVE_HEADER]):
+            rows = [row for row in filled[index + 1 :] if row.cells != header.cells]
+            if fits(table := replace(whole, header=header, rows=rows)):
+                return _checked(table)
+    raise UserError(f"{path} is not {expected}.")
+
+
+def _table(path: Path, lines: list[Row], separator: str = "", bom: str = "") -> Table:
+    """With no header yet."""
+    filled = [row for row in lines if any(map(str.strip, row.cells))]
+    return Table(path, separator, bom, lines, Row(0, (), ""), filled)
+
+
+def _sheets(path: Path) -> Iterator[Table]:
+    from autograde.intake.workbook import read_sheets
+
+    for sheet in read_sheets(path, MAX_TABLE_BYTES):
+        yield _table(path, [Row(line, cells, "") for line, cells in enumerate(sheet, 1)])
+
+
+def _separated(path: Path) -> Iterator[Table]:
+    """The file as each separator would split it."""
     text = read_text(path)
     bom = _BOM if text.startswith(_BOM) else ""
     damage = ""
@@ -88,17 +114,11 @@ def read_table(path: Path, fits: Callable[[Table], object], expected: str) -> Ta
     start = "\n".join(re.sub(r'"[^"]*"', "", text[:20_000]).splitlines()[:MAX_ROWS_ABOVE_HEADER])
     for separator in sorted(SEPARATORS, key=start.count, reverse=True):
         try:
-            lines = list(_rows(text.removeprefix(bom), separator))
+            yield _table(path, list(_rows(text.removeprefix(bom), separator)), separator, bom)
         except csv.Error as error:
             damage = damage or f"{path} is not well-formed CSV: {error}."
-            continue
-        filled = [row for row in lines if any(map(str.strip, row.cells))]
-        for index, header in enumerate(filled[:MAX_ROWS_ABOVE_HEADER]):
-            rows = [row for row in filled[index + 1 :] if row.cells != header.cells]
-            table = Table(path, separator, bom, lines, header, rows)
-            if fits(table):
-                return _checked(table)
-    raise UserError(damage or f"{path} is not {expected}.")
+    if damage:
+        raise UserError(damage)
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
@@ -116,7 +136,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 def _checked(table: Table) -> Table:
     """An unquoted separator shifts a row's cells, and a grade would land in the wrong column."""
     for row in table.rows:
-        if any(map(str.strip, row.cells[len(table.header.cells) :])):
+        if table.separator and any(map(str.strip, row.cells[len(table.header.cells) :])):
             raise UserError(
                 f"{table.path}, line {row.line}: more cells than the header has. "
                 f"Put quotes around any cell that holds {table.separator!r}."

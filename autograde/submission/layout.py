@@ -24,7 +24,7 @@ def disturbances(notebook: Notebook, release: Notebook, exercises: Sequence[str]
     if changed := [name for name in exercises if tests[f"test_{name}"] not in present]:
         yield (
             f"The test cell of {', '.join(changed)} was deleted, edited or switched off; "
-            "the master's was used."
+            "the lesson's own tests were run all the same."
         )
 
 

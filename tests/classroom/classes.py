@@ -35,6 +35,12 @@ def notebook(written="An answer.", answers=None, more=(), lesson=LESSON):
     return json.dumps(document).encode()
 
 
+def published(name):
+    """A model answer or marking scheme, as the solved notebook has it."""
+    cells = json.loads(load_lesson(LESSON).solved.read_bytes())["cells"]
+    return next("".join(cell["source"]) for cell in cells if cell["id"] == name)
+
+
 def code_cell(source, outputs=(), **metadata):
     cell = {"cell_type": "code", "source": source, "outputs": list(outputs), "id": "added"}
     return cell | {"metadata": metadata, "execution_count": None}

@@ -31,6 +31,7 @@ from tests.classroom.classes import (
     contents,
     notebook,
     own_test,
+    published,
     table,
 )
 
@@ -135,7 +136,7 @@ def test_nbgraders_feedback_and_export_are_current_and_leak_nothing(room, nbgrad
     nbgrader(GenerateFeedbackApp, LESSON, "--force")
     assert "A fair start." in room.feedback("one")
     shown = b"".join(contents(room.root, ["feedback/one", "autograded/one"]).values()).decode()
-    scheme = max(re.findall(r"[a-z ]+", QUESTION.scheme), key=len)
+    scheme = max(re.findall(r"[a-z ]+", published(QUESTION.name)), key=len)
     for secret in (scheme, "hidden_test", "BEGIN SOLUTION", "X.std(axis=0)"):
         assert secret not in shown
 

@@ -45,7 +45,7 @@ def test_a_lesson_keeps_the_grade_of_its_own_assignment(room, platform, order):
     for index in order:
         summary = room.grade(weeks[index])
     assert len(room.grades) == 3
-    assert {row.view.lesson for row in summary.rows} == {LESSON, NEXT}
+    assert {row.lesson for row in summary.rows} == {LESSON, NEXT}
     assert scores(room, LESSON) == [CODE_POINTS, SECOND.points, SECOND.points]
     assert scores(room, NEXT) == [LATER_POINTS] * 3
     assert sum(not file.routine for file in summary.unused) == 2  # the two that differ

@@ -1,62 +1,48 @@
+import copy
 import csv
 import io
-import zipfile
 from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograde.course import open_course
 from autograde.errors import UserError
-from autograde.export.feedback_zip import feedback_name, zip_feedback
-from autograde.export.grades import Grade, fill_gradebook
-from tests.intake.samples import GOOD, KMEANS, START, as_zip, receipt, receipts
+from autograde.export.grades import fill_gradebook
+from autograde.export.history import History
+from autograde.gradebook.rows import GradeRow
+from tests.export.sheets import CANVAS, GERMAN, MOODLE, filled
+from tests.intake.samples import KMEANS, START, receipt
 
-CANVAS = (
-    "Student,ID,SIS User ID,SIS Login ID,Section,Lab: K-Means (71),Faster k-means (72),Score\n"
-    ",,,,,Manual Posting,,\n"
-    "    Points Possible,,,,,25.00,10.00,(read only)\n"
-    '"One, Alpha",101,0042,a1,S1,<1>,9.50,95.00\n'
-    '"Two, Beta",102,0043,b2,S1,EX,N/A,\n'
-    '"Two, Beta",103,0044,b3,S1,<2>,,\n'
-    '"Four, ""D""",104,0045,d4,S1,3.00,,=1+1\n'
-)
-MOODLE = (
-    '\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maximum Grade",'
-    '"Last modified (submission)","Last modified (grade)","Feedback comments"\r\n'
-    '"Participant 11","Alpha One",a@example.org,Submitted,<1>,100.00,"Friday, 9:00",-,"a\r\nb"\r\n'
-    '"Participant 12","Twin Name",b@example.org,Submitted,<2>,100.00,-,-,\r\n'
-    '"Participant 13","Twin Name",c@example.org,"No submission",,100.00,-,-,\r\n'
-)
-GERMAN = (
-    "ID;Vollständiger Name;E-Mail-Adresse;Status;Bewertung;Bestwertung;Bewertung änderbar;"
-    "Zuletzt geändert (Abgabe);Zuletzt geändert (Bewertung);Feedback als Kommentar\n"
-    "Teilnehmer/in11;Alpha One;a@example.org;Abgegeben;<1>;30,00;Ja;-;-;\n"
-    "Teilnehmer/in12;Twin Name;b@example.org;Abgegeben;<2>;30,00;Ja;-;-;\n"
-)
+TITLES = {name: lesson.title for name, lesson in open_course().lessons.items()}
+PCA = "08_pca"
 
 
-def filled(text, first="", second=""):
-    return text.replace("<1>", first).replace("<2>", second)
+def graded(found, score, status="graded", **more):
+    return GradeRow(found.student, found.lesson, status, 10, found, score=score, **more)
 
 
-def canvas(account, score=7.5, status="graded", lesson=KMEANS, problem=""):
+def canvas(account, score=7.5, status="graded", lesson=KMEANS, **more):
     found = receipt(f"s_{account}", "canvas", account, "twobeta", lesson)
-    return Grade(found, status, score, 10, problem)
+    return graded(found, score, status, **more)
 
 
 def moodle(account, name, score, lesson=KMEANS):
-    return Grade(receipt(f"s{account}", "moodle", account, name, lesson), "graded", score, 10)
+    return graded(receipt(f"s{account}", "moodle", account, name, lesson), score)
 
 
 @pytest.fixture
 def export(tmp_path):
+    """Exports of one class, which remembers those that succeed."""
+    stored = vars(History())
+
     def run(text, grades, **options):
-        source, output = tmp_path / "in.csv", tmp_path / "out.csv"
+        source, history = tmp_path / "in.csv", History(**copy.deepcopy(stored))
         source.write_bytes(filled(text).encode())
-        result = fill_gradebook(source, output, grades, **options)
-        assert source.read_bytes() == filled(text).encode()
-        return output.read_bytes().decode(), result
+        data, result = fill_gradebook(source, grades, TITLES, history, **options)
+        stored.update(vars(history))
+        return data.decode(), result
 
     return run
 
@@ -64,12 +50,12 @@ def export(tmp_path):
 def test_canvas_changes_only_its_cells_and_names_everyone_else(export):
     text, result = export(CANVAS, [canvas("101"), canvas("102"), canvas("103", 0), canvas("999")])
     assert text == filled(CANVAS, "18.75", "0")
-    assert (result.filled, result.columns) == (2, ("01_kmeans: Lab: K-Means (71)",))
-    assert result.held_back == (
-        "Two, Beta (102), 01_kmeans: not counted in the LMS; the cell keeps its EX",
-    )
-    assert result.not_in_file == ("twobeta (s_999), 01_kmeans",)
-    assert result.without_work == ('Four, "D" (104), 01_kmeans',)
+    assert (result.filled, result.columns) == (2, ["01_kmeans: Lab: K-Means (71)"])
+    assert result.held_back == [
+        "Two, Beta (102), 01_kmeans: not counted in the LMS; the cell keeps its EX"
+    ]
+    assert result.not_in_file == ["twobeta (s_999), 01_kmeans"]
+    assert result.without_work == ['Four, "D" (104), 01_kmeans']
 
 
 @pytest.mark.parametrize(
@@ -98,21 +84,21 @@ def test_canvas_as_people_save_it(export, source, cell):
     [
         canvas("104", status="needs_marking"),
         canvas("104", None, "unreadable"),
-        canvas("104", -1),
-        canvas("104", float("nan")),
-        canvas("104", problem="a mark of 5 on a question of 2"),
+        canvas("104", status="needs_marking", problems=(("Range", "A mark of 5 of 2."),)),
+        replace(canvas("104", 0), max_score=0),
     ],
 )
 def test_only_final_grades_go_out(export, grade):
-    text, result = export(CANVAS, [grade])
-    assert (text, result.filled) == (filled(CANVAS), 0)
+    source = CANVAS.replace("d4,S1,", "d4,S1,3.00")
+    text, result = export(source, [grade], column="71")
+    assert (text, result.filled) == (filled(source), 0)
     assert result.held_back[0].endswith("the cell keeps its 3.00")
 
 
 def test_extra_credit_may_pass_the_maximum(export):
     text, result = export(CANVAS, [canvas("101", 11), canvas("103", 10)])
     assert text == filled(CANVAS, "27.5", "25")
-    assert result.warnings == ("One, Alpha (101), 01_kmeans: extra credit makes it 27.5 of 25.",)
+    assert result.warnings == ["One, Alpha (101), 01_kmeans: extra credit makes it 27.5 of 25."]
 
 
 def test_a_column_names_a_lesson_in_whole_words(export):
@@ -125,17 +111,17 @@ def test_a_column_names_a_lesson_in_whole_words(export):
 
 
 def test_work_from_a_plain_folder_matches_by_login_or_by_a_name_that_is_unique(export):
-    grades = [Grade(receipt(id), "graded", 10, 10) for id in ("Alpha One", "B3", "Beta Two")]
+    grades = [graded(receipt(id), 10) for id in ("Alpha One", "B3", "Beta Two")]
     text, result = export(CANVAS, grades)
     assert text == filled(CANVAS, "25", "25")
-    assert result.not_in_file == ("Beta Two, 01_kmeans",)
+    assert result.not_in_file == ["Beta Two, 01_kmeans"]
 
 
 def test_every_lesson_finds_its_own_column(export):
     grades = [canvas("103", lesson=lesson) for lesson in (START, KMEANS, "04_faster_kmeans")]
     text, result = export(CANVAS, grades)
     assert "b3,S1,18.75,7.5,\n" in text
-    assert result.columns[0] == "00_getting_started: no column in this file"
+    assert result.columns[0].startswith("Left out: No column is named after 00_getting_started")
 
 
 @pytest.mark.parametrize("column", ["Homework 1", "homework 1 (71)", "71"])
@@ -158,25 +144,60 @@ def test_a_column_with_another_name_is_asked_for(export, column):
     ],
     ids=range(6),
 )
-def test_doubt_is_an_error_and_writes_nothing(export, tmp_path, source, cause):
+def test_doubt_is_an_error(export, source, cause):
     with pytest.raises(UserError, match=cause):
         export(source, [canvas("101")])
-    assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
 
 
-def test_an_output_that_cannot_be_written_leaves_nothing(export, tmp_path):
-    (tmp_path / "out.csv").mkdir()
-    with pytest.raises(UserError, match="Cannot write"):
-        export(CANVAS, [canvas("101")])
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.csv"]
+LABS = (
+    "Student,ID,SIS Login ID,Section,Lab 8 (81),Midterm: clustering and PCA (82),k-means (83)\n"
+    "    Points Possible,,,,10,100,10\n"
+    "Alpha,101,a1,S1,{},{},{}\n"
+)
 
 
-def test_the_input_is_never_the_output(tmp_path):
-    source, link = tmp_path / "in.csv", tmp_path / "link.csv"
-    source.write_text(filled(CANVAS))
-    link.symlink_to(source)
-    with pytest.raises(UserError, match="overwrite"):
-        fill_gradebook(source, link, [canvas("101")])
+@pytest.mark.parametrize("held", ["91", "0", "A-", "complete"])
+def test_a_guess_overwrites_no_grade_and_a_named_column_is_remembered(export, held):
+    source, grades = LABS.format("", held, ""), [canvas("101", lesson=PCA)]
+    with pytest.raises(UserError, match=r"Midterm.*holds grades already.*--column.*'Lab 8 \(81\)'"):
+        export(source, grades)
+    text, result = export(source, [*grades, canvas("101", 5)])
+    assert (text, result.columns[1][:9]) == (LABS.format("", held, "5"), "Left out:")
+
+    assert export(source, grades, column="Lab 8")[0] == LABS.format("7.5", held, "")
+    renamed = LABS.replace("Lab 8", "Week 9")
+    text, result = export(renamed.format("3", held, ""), [*grades, canvas("101", 5)])
+    assert text == renamed.format("7.5", held, "5")
+    assert result.replaced == ["Alpha (101), 08_pca: 3 becomes 7.5"]
+
+
+def test_a_guess_is_not_remembered_but_its_own_grades_may_be_replaced(export):
+    assert export(LABS.format("", "", ""), [canvas("101", lesson=PCA)])[0] == LABS.format(
+        "", "75", ""
+    )
+    better = [canvas("101", 9, lesson=PCA)]
+    assert export(LABS.format("", "75.00", ""), better)[0] == LABS.format("", "90", "")
+    with pytest.raises(UserError, match="holds grades"):
+        export(LABS.format("", "64", ""), better)
+
+
+def test_a_choice_can_be_corrected_and_keeps_other_lessons_out(export):
+    empty, grades = LABS.format("", "", ""), [canvas("101", lesson=PCA)]
+    export(empty, grades, column="82")
+    export(empty, grades, column="83")
+    assert export(empty, [*grades, canvas("101", 5)])[0] == LABS.format("", "", "7.5")
+
+
+def test_a_column_that_the_instructor_added_is_filled(export):
+    source = CANVAS.replace(" (71)", "")
+    assert export(source, [canvas("101")])[0] == filled(source, "18.75")
+
+
+def test_an_anonymous_id_is_never_taken_for_a_users(export):
+    grade = canvas("101")
+    found = replace(grade.receipt, path="anon_101_5001_k.ipynb", attempt=5001)
+    with pytest.raises(UserError, match="anonymous: grade the download again"):
+        export(CANVAS, [replace(grade, receipt=found)])
 
 
 @pytest.mark.parametrize(
@@ -190,8 +211,10 @@ def test_moodle_finds_its_lesson_by_the_participant_numbers(export, source, cell
 
 def test_a_rosters_spelling_of_the_name_does_not_lose_the_moodle_row(export):
     grade = moodle("11", "Alpha One", 5)
-    renamed = replace(grade.receipt, student=replace(grade.receipt.student, name="학생가"))
-    grades = [replace(grade, receipt=renamed), moodle("5", "Alpha One", 1, START)]
+    grades = [
+        replace(grade, student=replace(grade.student, name="학생가")),
+        moodle("5", "Alpha One", 1, START),
+    ]
     assert export(MOODLE, grades)[0] == filled(MOODLE, "50")
 
 
@@ -199,6 +222,72 @@ def test_a_rosters_spelling_of_the_name_does_not_lose_the_moodle_row(export):
 def test_another_assignments_worksheet_is_refused(export, grade):
     with pytest.raises(UserError, match="none of the graded"):
         export(MOODLE, [grade])
+
+
+def test_moodle_is_given_nothing_that_it_would_skip(export):
+    source = MOODLE.replace('Grade","Last', 'Grade","Grade can be changed","Last')
+    source = source.replace("100.00,", "100.00,No,").replace("No,", "Yes,", 1)
+    text, result = export(source, [moodle("11", "Alpha One", 11), moodle("12", "Twin Name", 5)])
+    assert text == filled(source, "100")
+    assert result.held_back == ["Twin Name (12), 01_kmeans: locked in Moodle"]
+    assert "fresh worksheet" in result.warnings[0] and "110 of 100" in result.warnings[1]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        MOODLE.replace('"Maximum Grade"', "Scale").replace("100.00", '"Fail\nPass"'),
+        filled(GERMAN, "Pass").replace("30,00", '"Fail\nPass"'),
+    ],
+)
+def test_a_scale_is_refused_by_name(export, source):
+    with pytest.raises(UserError, match=r"scale \(Fail, Pass\)"):
+        export(source, [moodle("11", "Alpha One", 5)])
+
+
+def test_a_participant_number_survives_blind_marking_and_a_new_name(export):
+    blind = [moodle("11", "Participant", 5), moodle("12", "Participant", 6)]
+    assert export(MOODLE, blind)[0] == filled(MOODLE, "50", "60")
+    named = [moodle("11", "Old Surname", 5), moodle("12", "Twin Name", 6)]
+    source = MOODLE.replace('submission",,', 'submission",EX,')
+    assert export(source, [*named, moodle("13", "Twin Name", 1)])[0] == filled(source, "50", "60")
+
+
+def teams(header, *grades, names=("B", "A", "A", "B")):
+    rows = (
+        f"Participant {11 + n},Name{n} Group,Done,{team},{grade},10.00,Yes,-,-\n"
+        for n, (team, grade) in enumerate(zip(names, grades or [""] * 4))
+    )
+    text = f"{header},Changeable,Submitted,Graded\n" + "".join(rows)
+    return text.replace(",A,", ",Group A,").replace(",B,", ",Group_B,")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade",
+        "ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung",
+    ],
+)
+def test_each_member_gets_the_teams_grade(export, header):
+    grades = [moodle("11", "Group A", 8), moodle("12", "Group B", 6)]
+    assert export(teams(header), grades)[0] == teams(header, 6, 8, 8, 6)
+    assert export(teams(header), grades[:1])[0] == teams(header, "", 8, 8, "")
+
+    # A team's number is the same in every assignment, so it says nothing of the lesson.
+    with pytest.raises(UserError, match=r"holds grades already.*--lesson 01_kmeans"):
+        export(teams(header, 1, 1, 1, 1), grades)
+    both = [*grades, moodle("11", "Group A", 1, START)]
+    with pytest.raises(UserError, match="Which lesson"):
+        export(teams(header), both)
+    export(teams(header), grades, lesson=KMEANS)
+    assert export(teams(header, 1, 1, 1, 1), both)[0] == teams(header, 6, 8, 8, 6)
+
+
+def test_a_team_that_is_not_in_the_worksheet_lands_on_nobody(export):
+    header = "Identifier,Full name,Status,Group,Grade,Maximum Grade"
+    with pytest.raises(UserError, match="none of the graded"):
+        export(teams(header), [moodle("11", "Group C", 8)])
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -221,34 +310,4 @@ def test_other_cells_come_back_byte_for_byte(tmp_path_factory, cells, separator,
 
     folder = tmp_path_factory.mktemp("export")
     (folder / "in.csv").write_bytes(table(""))
-    fill_gradebook(folder / "in.csv", folder / "out.csv", [canvas("101")])
-    assert (folder / "out.csv").read_bytes() == table("15")
-
-
-@pytest.mark.parametrize(
-    ("uploaded", "returned"),
-    [
-        ("r_7_LATE_1001_5001_k.ipynb", "r_1001_5001_feedback-01_kmeans.html"),
-        ("LATE_anon_aB3xZ_5001_k.ipynb", "anon_aB3xZ_5001_feedback-01_kmeans.html"),
-        (
-            "A One_11_assignsubmission_file/k.ipynb",
-            "A One_11_assignsubmission_file_feedback-01_kmeans.html",
-        ),
-        ("alpha.ipynb", "alpha/feedback-01_kmeans.html"),
-    ],
-)
-def test_feedback_carries_the_numbers_that_the_lms_matches(tmp_path, uploaded, returned):
-    [found] = receipts(as_zip(tmp_path, {uploaded: GOOD}))
-    assert feedback_name(found) == returned
-
-
-def test_the_feedback_zip_holds_final_pages_and_replaces_no_download(tmp_path):
-    page, output = tmp_path / "page.html", tmp_path / "feedback.zip"
-    page.write_text("page")
-    grades = [canvas("1"), canvas("2", status="needs_marking"), canvas("3", None, "unreadable")]
-    for _ in range(2):
-        assert zip_feedback(output, [(grade, page) for grade in grades]) == 2
-    with zipfile.ZipFile(output) as archive:
-        assert [name.split("_")[1] for name in archive.namelist()] == ["1", "3"]
-    with pytest.raises(UserError, match="holds something else"):
-        zip_feedback(as_zip(tmp_path, {"alpha.ipynb": GOOD}), [(grades[0], page)])
+    assert fill_gradebook(folder / "in.csv", [canvas("101")], TITLES, History())[0] == table("15")

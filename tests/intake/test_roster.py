@@ -1,9 +1,9 @@
 import pytest
-from tests.intake.test_export import CANVAS, GERMAN, MOODLE, filled
 
 from autograde.errors import UserError
 from autograde.intake.records import Student
 from autograde.intake.roster import enrol, read_roster
+from tests.export.sheets import CANVAS, GERMAN, MOODLE, filled
 from tests.intake.samples import receipt
 
 

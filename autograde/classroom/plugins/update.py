@@ -1,0 +1,33 @@
+"""Bring the class up to date from inside one of nbgrader's commands."""
+
+from pathlib import Path
+from typing import Any
+
+from nbgrader.converters.base import NbGraderException
+from traitlets import Bool
+from traitlets.config import LoggingConfigurable
+
+from autograde.classroom.directory import open_class
+from autograde.classroom.handins import Key, read_handins
+from autograde.classroom.state import open_state
+from autograde.classroom.workflow import Judging, Summary, refresh
+from autograde.errors import UserError
+
+
+class ClassUpdate(LoggingConfigurable):
+    """`autograde refresh`, with nbgrader's settings, log and errors."""
+
+    sandbox = Bool(True, help="Confine students' code.").tag(config=True)
+
+    def run(self, root: Path, again: list[Key]) -> Summary:
+        try:
+            return refresh(root, Judging(sandbox=self.sandbox), again)
+        except UserError as error:
+            self.log.error("%s", error)
+            raise NbGraderException(str(error)) from None
+
+
+def register_cells(**chosen: Any) -> None:
+    """Enters new cells before `generate_assignment` would refuse them. It runs in the class."""
+    with open_class(Path.cwd()) as directory, open_state(directory, read_handins(directory)[0]):
+        pass

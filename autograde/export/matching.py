@@ -1,0 +1,92 @@
+"""Find whose grade belongs in each row of an LMS's gradebook file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from string import digits
+
+from autograde.gradebook.rows import GradeRow
+from autograde.intake.gradebooks import Gradebook
+from autograde.intake.matching import pair
+from autograde.intake.names import words
+from autograde.intake.records import Receipt, Student
+from autograde.intake.table import Row
+
+Matches = dict[Row, GradeRow]
+
+
+def match(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
+    """Work from the file's own platform goes by that platform's numbers and teams. Only work from
+    elsewhere is matched as for a roster."""
+    own = _by_number(book, grades) if book.platform == "canvas" else in_worksheet(book, grades)
+    others = [g for g in grades if g.receipt and g.receipt.platform != book.platform]
+    rows, listed = list(book.students), list(book.students.values())
+    if book.platform == "moodle":  # a participant number says nothing of work from elsewhere
+        listed = [replace(student, id=student.email) for student in listed]
+    pairs = pair([grade.student for grade in others], listed)
+    return {rows[j]: others[i] for i, j in pairs.items()} | own
+
+
+def in_worksheet(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
+    teams = _by_team(book, grades)
+    if teams is None:
+        return by_participant(book, grades)
+    # A team's id may equal a stranger's participant number, so the whole name must agree.
+    members = {
+        row: grade
+        for row, grade in _by_number(book, grades).items()
+        if _has_alias(grade, book.students[row])
+        or {*words(book.students[row].name)} <= {*words(grade.student.name)}
+    }
+    return teams | members
+
+
+def by_participant(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
+    """The same numbers on another Moodle are other people. If most names agree, it is this one,
+    and the rest have changed their names."""
+    found = _by_number(book, grades)
+    agreed = {
+        row: grade
+        for row, grade in found.items()
+        if _has_alias(grade, book.students[row])
+        or book.name is None  # blind marking
+        or {*words(grade.student.name)} & {*words(row[book.name]), *words(row[0].rstrip(digits))}
+    }
+    return found if 2 * len(agreed) > len(found) else agreed
+
+
+def is_anonymous(receipt: Receipt) -> bool:
+    return receipt.platform == "canvas" and canvas_file(receipt).startswith(("anon_", "LATE_anon_"))
+
+
+def canvas_file(receipt: Receipt) -> str:
+    """The name of the upload in Canvas's zip. The notebook may lie inside it."""
+    parts = receipt.path.split("/")
+    return next((part for part in parts if f"_{receipt.attempt}_" in part), parts[-1])
+
+
+def _by_number(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
+    numbered: dict[str, GradeRow] = {}
+    for grade in grades:
+        if (receipt := grade.receipt) and receipt.platform == book.platform:
+            # An anonymous id may be all digits. A named download may have told us the real one.
+            known = set(grade.student.aliases) - {receipt.account}
+            numbered |= dict.fromkeys(known if is_anonymous(receipt) else [receipt.account], grade)
+    return {row: numbered[s.id] for row, s in book.students.items() if s.id in numbered}
+
+
+def _by_team(book: Gradebook, grades: Sequence[GradeRow]) -> Matches | None:
+    """None unless the worksheet is of team work, which comes under the team's name."""
+    work = [grade for grade in grades if grade.receipt and grade.receipt.platform == "moodle"]
+    ours = [Student(grade.student.name, grade.student.name) for grade in work]
+    found = []
+    for column in book.teams:
+        teams = list(dict.fromkeys(row[column] for row in book.students))
+        pairs = pair(ours, [Student(team.replace("_", " "), team) for team in teams])
+        work_of = {teams[j]: work[i] for i, j in pairs.items()}
+        found.append({row: work_of[row[column]] for row in book.students if row[column] in work_of})
+    best = max(found, key=len, default={})
+    return best if best or book.table.column("Group") is not None else None
+
+
+def _has_alias(grade: GradeRow, listed: Student) -> bool:
+    return not set(grade.student.aliases).isdisjoint(listed.aliases)

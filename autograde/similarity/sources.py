@@ -1,0 +1,25 @@
+"""What a student may have taken from the course itself."""
+
+import json
+from typing import TYPE_CHECKING
+
+from autograde.classroom.source import nbgrader_of, text_of
+from autograde.lesson import Lesson
+
+if TYPE_CHECKING:
+    from autograde.classroom.assignments import Assignment
+
+
+def published_answers(assignment: "Assignment") -> dict[str, list[str]]:
+    """By name, the model answers and marking schemes of every edition, and the class's own."""
+    answers: dict[str, list[str]] = {}
+    for cell in assignment.cells:
+        if (marks := nbgrader_of(cell)).get("solution"):
+            answers.setdefault(marks["grade_id"], []).append(text_of(cell))
+    return answers
+
+
+def lesson_text(lesson: Lesson) -> str:
+    """The prose that every student was given, and may quote."""
+    cells = json.loads(lesson.blank.read_bytes())["cells"]
+    return "\n".join(text_of(cell) for cell in cells if cell["cell_type"] == "markdown")
