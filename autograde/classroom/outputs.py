@@ -7,6 +7,7 @@ pages that differ are rendered.
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from autograde.classroom.cache import load_cache, refresh_file, save_cache, stamp
@@ -69,14 +70,13 @@ def store_unused(directory: ClassDirectory, download: str, unused: Iterable[Unus
     write_json(directory.root / UNUSED_FILE, stored)
 
 
-def write_exchange_files(directory: ClassDirectory, student: str, lesson: str) -> None:
+def write_exchange_files(root: Path, student: str, lesson: str) -> None:
     """`nbgrader release_feedback` needs these beside every page. Work that did not come through
-    nbgrader's exchange has neither, and gets a secret that no classmate can guess."""
-    stand_ins = "", digest(f"{directory.seed} {student} {lesson}")
-    for name, stand_in in zip(_EXCHANGE_FILES, stand_ins):
-        own = directory.root / "submitted" / student / lesson / name
-        content = own.read_bytes() if own.exists() else stand_in
-        write(directory.root / "feedback" / student / lesson / name, content)
+    nbgrader's exchange has neither, and gets a secret that only the page's reader could know."""
+    page = root / feedback_link(student, lesson)
+    for name, stand_in in zip(_EXCHANGE_FILES, ("", digest(page.read_bytes()))):
+        own = root.joinpath("submitted", student, lesson, name)
+        write(page.with_name(name), own.read_bytes() if own.exists() else stand_in)
 
 
 def _lesson_outputs(state: ClassState, policy: Policy, name: str) -> dict[str, Any]:
@@ -91,10 +91,10 @@ def _lesson_outputs(state: ClassState, policy: Policy, name: str) -> dict[str, A
 
     rows, written = list(grade_rows(state, policy, name)), {}
     for row in (row for row in rows if row.receipt):
-        make = partial(_page, state.directory, row, title)
-        written[row.link] = refresh_file(
-            root / row.link, _page_key(row, title), pages.get(row.link, []), make
-        )
+        was, make = pages.get(row.link, []), partial(feedback_page, row, title)
+        written[row.link] = refresh_file(root / row.link, _page_key(row, title), was, make)
+        if written[row.link] != was:
+            write_exchange_files(root, row.student.id, name)
     handed_in = {state.work[row.student.id, name]: row for row in rows if row.receipt}
     save_penalties(state.db, {work: row.late_penalty or 0.0 for work, row in handed_in.items()})
     matches = find_matches(rows, published, lesson_text(assignment.lesson))
@@ -112,11 +112,6 @@ def _lesson_outputs(state: ClassState, policy: Policy, name: str) -> dict[str, A
     }
     save_cache(root, name, outputs)
     return outputs
-
-
-def _page(directory: ClassDirectory, row: GradeRow, title: str) -> str:
-    write_exchange_files(directory, row.student.id, row.lesson)
-    return feedback_page(row, title)
 
 
 def _page_key(row: GradeRow, title: str) -> str:

@@ -29,6 +29,8 @@ def write_uploads(
     if twice := [path for path in paths if paths.count(path) > 1]:
         raise UserError(f"The export would overwrite {twice[0]}: choose another name.")
     history = History(**directory.load(HISTORY_FILE, {}))
+    for path in filter(None, (files and files[1], feedback)):
+        history.require_replaceable(path)
     lessons = directory.course.lessons
     titles = {name: lessons[name].title for name in lessons if lessons[name].bundle.exists()}
 
@@ -43,8 +45,6 @@ def write_uploads(
         pages, export.not_returned = feedback_files(directory.root, grades, titles)
         contents[feedback], export.pages = zipped(pages), len(pages)
     history.files.extend({digest(data) for data in contents.values()} - set(history.files))
-    for path in contents:
-        history.require_replaceable(path)
     write_json(directory.root / HISTORY_FILE, vars(history))
     for path, data in contents.items():
         write(path, data)

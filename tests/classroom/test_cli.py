@@ -85,7 +85,9 @@ def test_where_code_cannot_be_confined_nothing_is_written(desk, monkeypatch):
 
 def test_a_mistake_leaves_an_existing_class_as_it_was(room, desk):
     room.grade(other=notebook())
-    assert_refused(desk, "own files", "export", "--into", "x.csv", "--output", "class/grades.csv")
+    assert_refused(
+        desk, "not an unchanged export", "export", "--into", "x.csv", "--output", "class/grades.csv"
+    )
     assert_refused(desk, "holds a real class", "demo", "--class-dir", "class", "--students", "2")
     (room.root / "policy.toml").write_text("grace_minutes = 'some'")
     assert_refused(desk, "grace_minutes", "grade", "work")

@@ -153,13 +153,13 @@ def test_export_uses_the_marks_and_policy_of_the_moment(room, tmp_path):
     rows = "".join(f"Test {number},{number},A,\n" for number in range(11, 15))
     book.write_text(f"Student,ID,Section,{LESSON} (7)\nPoints Possible,,,{2 * ALL_POINTS}\n{rows}")
 
-    export, count = workflow.export(room.root, room.judging, files=(book, out), feedback=pages)
+    export = workflow.export(room.root, room.judging, files=(book, out), feedback=pages)
 
     filled = [row[f"{LESSON} (7)"] for row in table(out)[1:]]
     assert [float(cell) for cell in filled[:2]] == [2 * (CODE_POINTS + 1), 1.5 * ALL_POINTS]
     assert filled[2:] == ["", ""]
-    assert export.warnings == ("policy.toml: extensions.typo names nobody.",)
+    assert export.warnings == ["policy.toml: extensions.typo names nobody."]
     assert any("99" in line for line in export.held_back)
     assert float(room.grades["late_12"]["late_penalty"]) == ALL_POINTS / 4
     with zipfile.ZipFile(pages) as archive:
-        assert count == len(archive.namelist()) == 2
+        assert export.pages == len(archive.namelist()) == 2

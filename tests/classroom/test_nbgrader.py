@@ -15,7 +15,14 @@ import pytest
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
 from nbgrader.api import Gradebook
-from nbgrader.apps import AutogradeApp, ExportApp, GenerateAssignmentApp, GenerateFeedbackApp
+from nbgrader.apps import (
+    AutogradeApp,
+    ExportApp,
+    GenerateAssignmentApp,
+    GenerateFeedbackApp,
+    ReleaseFeedbackApp,
+)
+from nbgrader.utils import notebook_hash
 
 from autograde.classroom.directory import ClassDirectory
 from autograde.marking.formgrader import PLACEHOLDER, page_cells
@@ -147,6 +154,31 @@ def test_nbgraders_feedback_and_export_are_current_and_leak_nothing(room, nbgrad
         ("one", "1", "graded"),
         ("two", f"{CODE_POINTS:g}", "needs_marking"),
     ]
+
+
+def test_release_feedback_serves_work_with_and_without_a_timestamp(room, nbgrader, tmp_path):
+    room.grade(mailed=notebook(), collected=notebook(answers=MISTAKE))
+    (room.root / "submitted/collected" / LESSON / "submission_secret.txt").write_text("secret")
+    nbgrader(GenerateFeedbackApp, LESSON, "--force")
+    room.grade(later=notebook(None))
+    (tmp_path / "exchange").mkdir()
+    nbgrader(ReleaseFeedbackApp, LESSON, "--course=c", f"--Exchange.root={tmp_path / 'exchange'}")
+    released = {path.stem: path.read_text("utf-8") for path in tmp_path.glob("exchange/c/*/*")}
+    assert len(released) == 3
+    assert released[notebook_hash(secret="secret", notebook_id=LESSON)] == room.feedback(
+        "collected"
+    )
+
+
+def test_an_assignment_of_another_course_is_refused_by_name(room, nbgrader, tmp_path, capfd):
+    room.grade(one=notebook())
+    trace, path = tmp_path / "written-by-a-student", room.root / "submitted/one/ps1/ps1.ipynb"
+    path.parent.mkdir()
+    path.write_bytes(notebook(more=[code_cell(f"open({str(trace)!r}, 'w')")]))
+    with pytest.raises(SystemExit):
+        nbgrader(AutogradeApp, "ps1")
+    assert "ps1 is not a lesson of this class's course" in capfd.readouterr().err
+    assert not trace.exists()
 
 
 def test_generate_assignment_accepts_a_new_cell_after_grading(room, nbgrader):

@@ -68,8 +68,7 @@ class JudgeSubmissions(_Takeover):
 
 class WriteFeedback(_Takeover):
     def serve(self, root: Path, chosen: list[Key], force: bool) -> None:
-        ClassUpdate(parent=self).run(root, [])
-        directory = ClassDirectory(root)
-        for key in chosen:
-            write_exchange_files(directory, *key)
+        for row in ClassUpdate(parent=self).run(root, []).rows:
+            if row.receipt:
+                write_exchange_files(root, row.student.id, row.lesson)
         self.log.info("The pages in %s are up to date.", root / "feedback")
