@@ -1,6 +1,6 @@
 """Time `reference` beside scikit-learn, SciPy and Surprise, and print Markdown tables.
 
-    python -m benchmarks.algorithms [--seed N] [kmeans silhouette pca density mixtures ... memory]
+    python -m benchmarks.algorithms [--seed N] [--one-thread] [kmeans silhouette pca ... memory]
 
 The seed draws the shapes and the data. Each time is the best wall time of several runs, with every
 library's default threads. Exits with 1 if a result is worse than the library's, or a target is
@@ -15,6 +15,7 @@ from statistics import geometric_mean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks import algorithms_memory
 
@@ -26,22 +27,25 @@ WANTED_RUNS, MIN_SECONDS, MAX_SECONDS = 3, 0.15, 1.0
 DRAWS = 2  # of each kind of case
 
 
-def best_time(run: Callable[[], Any]) -> tuple[float, Any]:
+Clock = Callable[[], float]
+
+
+def best_time(run: Callable[[], Any], clock: Clock) -> tuple[float, Any]:
     time.sleep(0.12)  # let the other library's threads stop spinning
     times: list[float] = []
     while sum(times) < (MAX_SECONDS if len(times) < WANTED_RUNS else MIN_SECONDS):
-        start = time.perf_counter()
+        start = clock()
         result = run()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), result
 
 
-def run_races(races: Iterable["Race"]) -> tuple[list[float], list[str]]:
+def run_races(races: Iterable["Race"], clock: Clock) -> tuple[list[float], list[str]]:
     """Print a row a race. Returns the speed-ups, and what was missed."""
     ratios, missed = [], []
     for race in races:
-        our_time, our_result = best_time(race.ours.run)
-        their_time, their_result = best_time(race.theirs.run)
+        our_time, our_result = best_time(race.ours.run, clock)
+        their_time, their_result = best_time(race.theirs.run, clock)
         ours, theirs = race.ours.quality(our_result), race.theirs.quality(their_result)
         ratios.append(their_time / our_time)
         print(
@@ -57,12 +61,12 @@ def run_races(races: Iterable["Race"]) -> tuple[list[float], list[str]]:
     return ratios, missed
 
 
-def report_speed(families: dict[str, Iterable["Race"]]) -> list[str]:
+def report_speed(families: dict[str, Iterable["Race"]], clock: Clock) -> list[str]:
     print("| Case | reference (ms) | Library (ms) | Speed-up | Quality: reference, library |")
     print("|---|--:|--:|--:|---|")
     ratios, missed = {}, []
     for name, races in families.items():
-        ratios[name], more = run_races(races)
+        ratios[name], more = run_races(races, clock)
         missed += more
     # ALS races a different algorithm, so it says nothing about the speed of the code.
     if alike := [ratio for name in ratios if name != "als" for ratio in ratios[name]]:
@@ -95,6 +99,7 @@ def main() -> str | None:
     parser = argparse.ArgumentParser(description="Time `reference` beside the usual libraries.")
     parser.add_argument("parts", nargs="*", help=f"any of: {' '.join(known)}")
     parser.add_argument("--seed", type=int, default=0, help="draws the shapes and the data")
+    parser.add_argument("--one-thread", action="store_true", help="CPU time, for a busy machine")
     arguments = parser.parse_args()
     chosen, missed = arguments.parts or known, []
     if not set(chosen) <= set(known):
@@ -106,7 +111,9 @@ def main() -> str | None:
             yield from FAMILIES[name](rng)
 
     if families := {name: draws(name) for name in chosen if name in FAMILIES}:
-        missed += report_speed(families)
+        clock = time.process_time if arguments.one_thread else time.perf_counter
+        with threadpool_limits(1 if arguments.one_thread else None):
+            missed += report_speed(families, clock)
     if "memory" in chosen:
         missed += report_memory()
     return "\n".join(f"Missed: {line}" for line in missed) or None

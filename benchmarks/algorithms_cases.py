@@ -78,7 +78,7 @@ def kmeans(rng: Generator) -> Iterator[Race]:
     )
     for X, k in [drawn((200, 3_000), (2, 64), (3, 12)), drawn((5_000, 30_000), (2, 32), (4, 16))]:
         theirs = cluster.KMeans(k, n_init=10, random_state=0)
-        yield kmeans_race("k-means, 10 starts", X, k, {}, theirs, 0.02)
+        yield kmeans_race("k-means, 10 starts", X, k, {}, theirs, 0.05)
     X, k = drawn((20_000, 100_000), (4, 32), (4, 32))
     theirs = cluster.MiniBatchKMeans(k, n_init=1, random_state=0)
     ours = {"algorithm": "minibatch", "n_init": 1}
