@@ -1,7 +1,8 @@
 """A lesson: the folder that its author writes, and the bundle that `build` makes of it.
 
     solutions/lessons/NAME/   lesson.md, exercises, and perhaps figures, data and answers.py
-    solutions/bundles/NAME/   lesson.json, solved.ipynb, blank.ipynb, cases.json, handed_out.txt
+    solutions/bundles/NAME/   lesson.json, solved.ipynb, blank.ipynb, cases.json, and of
+                              all editions handed_out.txt and published.json
 
 Nothing here reads the notebooks in course/ or solutions/, in which somebody may have worked.
 """
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 LESSONS, BUNDLES = Path("solutions/lessons"), Path("solutions/bundles")
 LESSON_TEXT, RIGHT_ANSWERS = "lesson.md", "answers.py"
 MANIFEST, CASES, HANDED_OUT = "lesson.json", "cases.json", "handed_out.txt"
+PUBLISHED = "published.json"
 BUNDLE_FORMAT = 1  # raise it when `build` would make something else of the same sources
 
 
@@ -123,6 +125,12 @@ class Lesson:
     def handed_out(self) -> frozenset[str]:
         """The `cell_digest` of each cell of the blank notebook, in this edition or any earlier."""
         return frozenset((self.bundle / HANDED_OUT).read_text("ascii").split())
+
+    @cached_property
+    def published(self) -> dict[str, list[str]]:
+        """By name, the model answers and marking schemes of this edition and every earlier one."""
+        path = self.bundle / PUBLISHED
+        return json.loads(path.read_bytes()) if path.exists() else {}
 
     def was_handed_out(self, source: str) -> bool:
         return cell_digest(source) in self.handed_out

@@ -23,6 +23,7 @@ from autograde.lesson import (
     CASES,
     HANDED_OUT,
     MANIFEST,
+    PUBLISHED,
     RIGHT_ANSWERS,
     Lesson,
     files_digest,
@@ -68,7 +69,13 @@ def notebook_files(lesson: Lesson, solved: NotebookNode, force: bool = False) ->
     # Whatever was once built may be in a student's hands, so this file only grows.
     cells = {cell_digest(cell.source) for cell in blank.cells}
     cells.update(earlier.read_text("ascii").split() if earlier.exists() else ())
+    published = dict(lesson.published)  # and so does this one
+    for cell in solved.cells:
+        if (marks := cell.metadata.get("nbgrader", {})).get("solution"):
+            name = marks["grade_id"]
+            published[name] = list(dict.fromkeys([*published.get(name, ()), cell.source]))
     return {
+        lesson.bundle / PUBLISHED: _json(published),
         lesson.solved: _notebook(solved),
         lesson.blank: _notebook(blank),
         lesson.executed: _notebook(_with_outputs(lesson, solved, force)),

@@ -10,6 +10,7 @@ from autograde.files import digest
 from autograde.gradebook.history import Mark
 from autograde.gradebook.marks import lesson_marks
 from autograde.intake.matching import identifiers
+from autograde.intake.names import letters
 from autograde.intake.records import Receipt, Student
 from autograde.results import NotebookResult, Outcome, Part, Result
 
@@ -147,12 +148,25 @@ def _records(state: "ClassState", lesson: str) -> dict[str, str]:
 
 
 def _expected(state: "ClassState", lesson: str) -> list[Student]:
-    """Who has a row. A stray notebook in another lesson's download makes nobody else `missing`."""
+    """Who has a row. A stray notebook in another lesson's download makes nobody else `missing`.
+    Nor is a member missing whose team handed in, or a team from a lesson done alone."""
     everyone = [state.students[student] for student in sorted(state.students)]
-    present = [student for student in everyone if (student.id, lesson) in state.handins]
-    asked = {state.handins[student.id, lesson].receipt.asked_for for student in present}
-    was_set = not asked.isdisjoint({"", lesson}) or 2 * len(present) > len(everyone)
-    return everyone if state.has_roster and was_set else present
+    receipts = {key[0]: each.receipt for key, each in state.handins.items() if key[1] == lesson}
+    asked = {receipt.asked_for for receipt in receipts.values()}
+    was_set = not asked.isdisjoint({"", lesson}) or 2 * len(receipts) > len(everyone)
+    if not (state.has_roster and was_set):
+        return [student for student in everyone if student.id in receipts]
+    teams = {letters(team) for team in {student.team for student in everyone}} - {""}
+    done = (
+        {letters(r.team or r.student.name) for r in receipts.values()} & teams if teams else set()
+    )
+    return [
+        student
+        for student in everyone
+        if student.id in receipts
+        or not teams
+        or not (letters(student.team) in done or letters(student.name) in teams)
+    ]
 
 
 def _scored(

@@ -107,7 +107,8 @@ def _moodle(table: Table) -> Gradebook | None:
     key = table.column("Identifier")
     grade, maximum = table.column("Grade"), table.column("Maximum Grade", "Scale")
     name, email = table.column("Full name"), table.column("Email address")
-    teams = [column] if (column := table.column("Group")) is not None else []
+    team = table.column("Group")
+    teams = [] if team is None else [team]
     if key is None or grade is None:
         key, maximum = 0, _translated_maximum(table)
         if maximum is None or _PARTICIPANT.fullmatch(table.header[key]):
@@ -120,7 +121,8 @@ def _moodle(table: Table) -> Gradebook | None:
     for row in table.rows:
         if found := _PARTICIPANT.fullmatch(row[key]):
             full = tidied(row[name] or found[1])
-            students[row] = Student(found[2], full, row[email], (moodle_alias(full, found[2]),))
+            aliases = (moodle_alias(full, found[2]),)
+            students[row] = Student(found[2], full, row[email], aliases, tidied(row[team]))
     return Gradebook("moodle", table, students, [grade], maximum, name, teams) if students else None
 
 

@@ -15,6 +15,7 @@ class Student:
     name: str = ""
     email: str = ""
     aliases: tuple[str, ...] = ()  # what else names this person: LMS user id, login, SIS id
+    team: str = ""  # as the roster has it
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name not in ("", self.id) else self.id

@@ -21,6 +21,7 @@ NAME_TITLES = ("name", "full name", "student name", "이름", "성명")
 FIRST_NAME_TITLES = ("first name", "given name", "first")
 LAST_NAME_TITLES = ("last name", "surname", "family name", "last")
 EMAIL_TITLES = ("email", "email address", "이메일")
+TEAM_TITLES = ("team", "team name", "group name", "group")
 
 
 def read_roster(path: Path) -> tuple[Student, ...]:
@@ -50,6 +51,7 @@ def _listed(table: Table) -> list[Student]:
     ids = [column for title in ID_TITLES if (column := table.column(title)) is not None]
     name, email = table.column(*NAME_TITLES), table.column(*EMAIL_TITLES)
     first, last = table.column(*FIRST_NAME_TITLES), table.column(*LAST_NAME_TITLES)
+    team = table.column(*TEAM_TITLES)
     # "student" is the id, as in grades.csv, unless it is the only column that can be the name.
     if (student := table.column("student")) is not None:
         if ids and name is None and last is None:
@@ -62,7 +64,7 @@ def _listed(table: Table) -> list[Student]:
         full = tidied(row[name] or f"{row[first]} {row[last]}")
         aliases = tuple(row.id(column) for column in ids if row[column])
         if key := next(filter(letters, (*aliases, row[email], full)), ""):
-            students.append(Student(key, full, row[email], aliases))
+            students.append(Student(key, full, row[email], aliases, tidied(row[team])))
             line, earlier = seen.setdefault(key, (row.line, students[-1]))
             if earlier != students[-1]:
                 raise UserError(f"{table.path}: lines {line} and {row.line} share the id {key!r}.")
@@ -100,4 +102,5 @@ def enrol(roster: Iterable[Student], receipts: Iterable[Receipt]) -> dict[str, S
 
 def _merged(student: Student, other: Student) -> Student:
     aliases = tuple(dict.fromkeys(student.aliases + other.aliases))
-    return Student(student.id, other.name or student.name, other.email or student.email, aliases)
+    name, email = other.name or student.name, other.email or student.email
+    return Student(student.id, name, email, aliases, other.team or student.team)

@@ -76,6 +76,7 @@ def overview(students: Sequence[Student], rows: Sequence[GradeRow]) -> list[dict
     sizes = Counter(row.lesson for row in rows)
     most = {row.lesson: row.max_score for row in rows}
     counted = sorted(lesson for lesson, size in sizes.items() if 2 * size >= len(students))
+    has_teams = any(student.team for student in students)
     recent = counted[-RECENT_LESSONS:]
     by_student: dict[str, dict[str, GradeRow]] = defaultdict(dict)
     for row in rows:
@@ -83,7 +84,10 @@ def overview(students: Sequence[Student], rows: Sequence[GradeRow]) -> list[dict
     lines = []
     for student in sorted(students, key=lambda student: (student.name or student.id).casefold()):
         own = by_student[student.id]
-        known = {name: _known_points(own.get(name), most[name]) for name in counted}
+        # With a roster, only a team or its members lack a row, and they owe nothing.
+        known = {
+            name: _known_points(own.get(name), most[name] * (not has_teams)) for name in counted
+        }
         weak = sum(2 * known[name][0] < known[name][1] for name in recent)
         possible = sum(out_of for _, out_of in known.values())
         share = sum(score for score, _ in known.values()) / possible if possible else None
@@ -98,4 +102,4 @@ def _known_points(row: GradeRow | None, most: float) -> tuple[float, float]:
     """The score, and the maximum without what is still to be marked."""
     if row and row.grader_failed:
         return 0.0, 0.0
-    return (row.score or 0.0, most - row.pending) if row else (0.0, most)
+    return (row.score or 0.0, row.max_score - row.pending) if row else (0.0, most)

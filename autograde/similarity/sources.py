@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def published_answers(assignment: "Assignment") -> dict[str, list[str]]:
     """By name, the model answers and marking schemes of every edition, and the class's own."""
-    answers: dict[str, list[str]] = {}
+    answers = {name: list(texts) for name, texts in assignment.lesson.published.items()}
     for cell in assignment.cells:
         if (marks := nbgrader_of(cell)).get("solution"):
             answers.setdefault(marks["grade_id"], []).append(text_of(cell))

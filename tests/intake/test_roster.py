@@ -1,10 +1,11 @@
+import openpyxl
 import pytest
 
 from autograde.errors import UserError
 from autograde.intake.records import Student
 from autograde.intake.roster import enrol, read_roster
 from tests.export.sheets import CANVAS, GERMAN, MOODLE, filled
-from tests.intake.samples import receipt
+from tests.intake.samples import receipt, zipped
 
 
 def roster(tmp_path, text):
@@ -80,3 +81,56 @@ def test_namesakes_are_not_guessed_at():
     twins = [receipt(f"Twin_Name_{n}", "moodle", n, "Twin Name") for n in "78"]
     assert [s.email for s in enrol(listed, twins).values()] == ["", ""]
     assert list(enrol(listed, twins[:1])) == ["Twin_Name_7", "s1", "s2"]
+
+
+def workbook(path, *rows, formats=()):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes for the class"])
+    sheet = book.create_sheet()
+    for row in rows:
+        sheet.append(row)
+    for cell, form in formats:
+        sheet[cell].number_format = form
+    book.save(path)
+    return path
+
+
+def test_a_workbook_gives_what_its_cells_show(tmp_path):
+    rows = [
+        ["Autumn"],
+        [],
+        ["Name", "Student ID"],
+        ["김하나", 20231234],
+        [],
+        ["Beta", 7],
+        ["C", "1.5"],
+    ]
+    path = workbook(tmp_path / "roster.XLSX", *rows, formats=[("B6", "000")])
+    assert [(s.id, s.name) for s in read_roster(path)] == [
+        ("20231234", "김하나"),
+        ("007", "Beta"),
+        ("1.5", "C"),
+    ]
+
+
+def test_a_bad_workbook_names_the_cause(tmp_path):
+    whole = workbook(tmp_path / "whole.xlsx", ["id"], ["a1"]).read_bytes()
+    for name, data, cause in [
+        ("cut.xlsx", whole[:900], "no Excel workbook"),
+        ("other.xlsx", zipped({"a.txt": b"a"}), "no Excel workbook"),
+        ("huge.xlsx", zipped({"a.xml": bytes(51 * 2**20)}), "limit of 50 MB"),
+        ("old.xls", b"\xd0\xcf", "save it as CSV"),
+    ]:
+        (tmp_path / name).write_bytes(data)
+        with pytest.raises(UserError, match=cause):
+            read_roster(tmp_path / name)
+
+
+def test_teams_come_from_a_worksheet_or_from_canvass_group_export(tmp_path):
+    for text in (
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade\nParticipant 1,A,Done,Red,,10\n",
+        "name,canvas_user_id,user_id,login_id,sections,group_name\nA,101,9,a,S1,Red\n",
+    ):
+        [student] = roster(tmp_path, text)
+        assert student.team == "Red"
+    assert "101" in student.aliases
