@@ -122,19 +122,36 @@ def grade(
 @app.command()
 @one_line_errors()
 def mark(
+    files: Annotated[list[Path] | None, Argument(metavar="[FILE]...", show_default=False)] = None,
     class_dir: ClassDir = CLASS,
+    split: Annotated[
+        int | None, Option(metavar="N", min=1, help="Write a page for each of N markers.")
+    ] = None,
+    take_in: Annotated[bool, Option("--import", help="Enter the marks in markers' FILEs.")] = False,
+    lesson: Annotated[str | None, Option(metavar="NAME", help="Only this lesson.")] = None,
     port: Annotated[int | None, Option(min=1, max=65535, help="[default: a free one]")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
     no_sandbox: NoSandbox = False,
 ) -> None:
-    """Mark written answers in formgrader; Ctrl-C saves the totals."""
+    """Mark written answers and held work; Ctrl-C saves the totals."""
+    if take_in != bool(files) or (take_in and (split or lesson)):
+        raise UserError("Give --import with the markers' files, and without --split or --lesson.")
     from autograde.classroom.workflow import refresh
+    from autograde.marking import server, team
+    from autograde.marking.opening import open_queues
 
-    refresh(class_dir, judging(no_sandbox))
-    say(["Starting formgrader. When you have finished marking, press Ctrl-C here."])
-    from autograde.marking.launcher import serve
-
-    serve(class_dir, port, not no_browser)
+    queues = open_queues(class_dir, judging(no_sandbox), lesson)
+    if split:
+        say(
+            f"Wrote {page} with {size} to mark." for page, size in team.split(queues, split).items()
+        )
+        say(["Send each marker a page. `autograde mark --import FILE...` takes their marks back."])
+        return
+    if files:
+        say(team.import_marks(queues, files))
+    else:
+        when_done = "When you have finished, press Ctrl-C here."
+        server.serve(queues, port, not no_browser, lambda url: say([f"Mark at {url}", when_done]))
     conclude(refresh(class_dir, judging(no_sandbox)), class_dir)
 
 

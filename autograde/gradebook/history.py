@@ -39,8 +39,8 @@ class Mark:
         if not points or not isinstance(self.score, int | float):
             return self
         scale = points / self.points if self.points else 1.0
-        items = tuple(replace(rubric.get(item.id, item), share=item.share) for item in self.items)
-        items = tuple(item for item in items if item.text)
+        present = {id: item for id, item in rubric.items() if item.text}
+        items = tuple(replace(present.get(item.id, item), share=item.share) for item in self.items)
         score = round(self.score * scale, 9)
         if self.items:
             adjustment = (self.score - worth(self.items, self.points)) * scale

@@ -111,7 +111,7 @@ def _number(found: re.Match[str]) -> float:
 
 def _sentence(words: str) -> str:
     """Starts with a capital, unless its first word may be a symbol, such as k."""
-    is_word = re.match(r"([a-z]{2}[a-z-]*|a)[ ,]", words)
+    is_word = re.match(r"([a-z]{2}[a-z-]*|a)([ ,.:;]|$)", words)
     return words[0].upper() + words[1:] if is_word else words
 
 

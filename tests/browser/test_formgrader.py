@@ -1,4 +1,4 @@
-"""Marking in formgrader, as an instructor does it."""
+"""Marking in JupyterLab's formgrader, as an instructor does it."""
 
 import json
 import re
@@ -6,13 +6,21 @@ import re
 from autograde.classroom.workflow import Judging
 from autograde.judge import confinement_problem
 from autograde.lessons import load_lesson
-from tests.classroom.classes import CODE_POINTS, LESSON, QUESTION, Class, code_cell, notebook
+from tests.classroom.classes import (
+    CODE_POINTS,
+    LESSON,
+    QUESTION,
+    Class,
+    code_cell,
+    notebook,
+    published,
+)
 
 SCRIPT = "<img src=x onerror='window.ran = true'><script>window.ran = true</script>"
 
 
 def saved_plot():
-    cells = json.loads(load_lesson(LESSON).solved.read_bytes())["cells"]
+    cells = json.loads(load_lesson(LESSON).executed.read_bytes())["cells"]
     outputs = [output for cell in cells for output in cell.get("outputs", ())]
     return next(output for output in outputs if "image/png" in output.get("data", ()))
 
@@ -23,7 +31,7 @@ def test_a_written_mark_reaches_grades_csv(page, jupyter, tmp_path):
     work = notebook(f"**Income** decides. {SCRIPT}", more=[code_cell("my_plot()", stored)])
     roster = room.download({"r.csv": f'id,name\none,"{SCRIPT}, Test"\n'.encode()}) / "r.csv"
     room.grade(one=work, roster=roster)
-    server = jupyter(tmp_path, "autograde", "mark")
+    server = jupyter(room.root)
 
     page.goto(server.url("formgrader/gradebook"))
     page.get_by_role("link", name=LESSON).click()
@@ -33,7 +41,7 @@ def test_a_written_mark_reaches_grades_csv(page, jupyter, tmp_path):
     page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
     shown = page.inner_text("body")
     assert f"Income decides. {SCRIPT}" in shown
-    assert max(re.findall(r"[a-z ]+", QUESTION.scheme), key=len).strip() in shown
+    assert max(re.findall(r"[a-z ]+", published(QUESTION.name)), key=len).strip() in shown
     assert page.locator("img").evaluate("plot => plot.naturalWidth") > 100
     assert page.evaluate("window.ran") is None
 
@@ -41,7 +49,6 @@ def test_a_written_mark_reaches_grades_csv(page, jupyter, tmp_path):
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.fill(f"#{box}", text)
             page.locator(f"#{box}").blur()
-    assert page.request.post(server.url("api/kernels")).status == 404
-    assert server.stop() == 0
+    room.refresh()
     assert room.standing("one") == ("graded", CODE_POINTS + 1.5)
     assert "Say why, too." in room.feedback("one")

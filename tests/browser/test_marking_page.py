@@ -1,0 +1,228 @@
+"""The marking page, as a marker uses it. No mark may be lost or wrong."""
+
+import re
+import subprocess
+from threading import Thread
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import pytest
+from playwright.sync_api import expect
+
+from autograde.marking.server import MarkingServer
+from autograde.marking.team import import_marks, split
+from tests.classroom.classes import CODE_POINTS, FIRST, SECOND, command, notebook
+from tests.classroom.conftest import confined, judging, sandbox_flags  # noqa: F401
+from tests.marking.markers import SCRIPT, Marker, graded, marked_room  # noqa: F401
+
+expect.set_options(timeout=30_000)
+
+
+class Desk(Marker):
+    """With a server in a thread."""
+
+    def start(self):
+        self.server = MarkingServer(self.queues)
+        Thread(target=self.server.serve_forever, args=[0.01]).start()
+
+    def stop(self):
+        self.server.shutdown()
+        self.server.server_close()
+
+    def open(self, page, student="second"):
+        page.on("pageerror", lambda error: pytest.fail(str(error)))
+        page.goto(self.server.url)
+        page.wait_for_selector("#desk")
+        page.keyboard.press("/")
+        page.get_by_label("Name or id").fill(student)
+        page.locator("#found").get_by_text(student).click()
+        page.wait_for_function("work => here?.answer.work === work", arg=self.work(student))
+        return page
+
+    def mark(self, student="second", **where):
+        """The score, extra credit and comment that count."""
+        counted = [mark for mark in self.history(student, **where) if mark.state == "counted"]
+        return (counted[-1].score, counted[-1].extra, counted[-1].comment) if counted else None
+
+
+@pytest.fixture
+def desk(marked_room):  # noqa: F811
+    desk = Desk(marked_room)
+    desk.start()
+    yield desk
+    desk.stop()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.wait_for_function("() => here")
+        (page.keyboard.press if re.fullmatch(r"[A-Z][\w+]+", key) else page.keyboard.type)(key)
+
+
+def saved(page):
+    expect(page.get_by_role("status")).to_have_text("All saved")
+
+
+def test_from_the_command_to_the_feedback(page, marked_room, sandbox_flags):  # noqa: F811
+    room, keys = marked_room, {"Ages": ["0"], "so standardise": ["1", "Shift+2", "Say more."]}
+    arguments = ["mark", "--class-dir", room.root, "--no-browser", *sandbox_flags]
+    with subprocess.Popen(command("autograde", *arguments), stdout=subprocess.PIPE) as process:
+        try:
+            page.goto(re.search(r"http\S+", process.stdout.readline().decode())[0])
+            for _ in range(3):
+                page.wait_for_function("() => here")
+                text = page.inner_text("#answer")
+                press(page, *next((keys[words] for words in keys if words in text), "a"), "Enter")
+            expect(page.locator("#doubt")).to_contain_text("a package that the grader lacks")
+            press(page, "a", "Enter")
+            expect(page.get_by_text("Nothing is waiting")).to_be_visible()
+            saved(page)
+        finally:
+            process.terminate()
+            process.communicate()
+    assert process.returncode == 0
+    marks = {"first": 2, "second": 1.25, "third": 0, "held": 0}
+    assert {student: room.standing(student) for student in marks} == {
+        student: ("graded", CODE_POINTS + mark) for student, mark in marks.items()
+    }
+    assert "Say more." in room.feedback("second") and "Spending alone" in room.feedback("second")
+    assert "Spending alone" not in room.feedback("third")
+
+
+def test_what_a_student_wrote_is_shown_and_does_not_run(page, desk):
+    desk.open(page, "first")
+    assert SCRIPT in page.inner_text("#answer") and page.locator("#answer math").count() == 1
+    assert not page.inner_text("#name")
+    press(page, "n", "p")
+    expect(page.locator("#name")).to_have_text("first")
+    expect(page.locator("#cells img")).to_have_js_property("naturalWidth", 1)
+    assert page.evaluate("window.ran") is None
+
+
+def test_two_tabs_keep_both_changes_or_show_a_conflict(page, desk):
+    tabs = [desk.open(tab) for tab in (page, page.context.new_page(), page.context.new_page())]
+    for tab, keys in zip(tabs, [["s", "1.5"], ["x", "0.5"], ["0"]]):
+        press(tab, *keys, "Enter")
+        saved(tab)
+    assert desk.mark() == (1.5, 0.5, "")
+    expect(tabs[2].locator("#doubt")).to_contain_text(re.compile("1.5 of 2.*0 of 2"))
+    press(tabs[2], "a", "Enter")  # meant for the next answer, and so ignored
+    press(tabs[2], "Escape", "u", "Enter")
+    saved(tabs[2])
+    assert desk.mark() == (0, 0.5, "")
+    assert [mark.state for mark in desk.history("second")][-2:] == ["passed over", "counted"]
+
+
+def test_a_slow_save_does_not_touch_what_is_being_typed(page, desk):
+    desk.open(page)
+    slow = []
+    page.route("**/save?*", lambda route: slow.append(route), times=1)
+    with page.expect_request("**/save?*"):
+        press(page, "s", "1.5", "Tab", "0.")
+    expect(page.get_by_role("status")).to_have_text("Saving…")
+    slow[0].continue_()
+    expect(page.get_by_role("status")).to_have_text("Enter saves")
+    press(page, "5", "Enter")
+    saved(page)
+    assert desk.mark() == (1.5, 0.5, "")
+
+
+def test_a_typed_score_is_read_as_meant_or_refused(page, desk):
+    desk.open(page)
+    for text, score in {"0,5": 0.5, "1 1/2": 1.5, "1/2": 0.5, "1¼": 1.25, " .75": 0.75}.items():
+        press(page, "s", text, "Escape")
+        saved(page)
+        assert desk.mark()[0] == score
+    for text, score in {"0,5": 0.5, "1.5": 1.5, "1/2": 0.5}.items():  # without going to the box
+        press(page, text, "Escape")
+        saved(page)
+        assert desk.mark()[0] == score and not desk.history("second")[-1].items
+    for text in ("5", "-1", "1/0", "1e0", "0.5.", "half"):
+        press(page, "s", text, "Enter", "Escape")
+        expect(page.locator("#fault")).to_contain_text(f"Not saved: “{text}”")
+    assert desk.mark()[0] == 0.5
+
+
+def test_marking_goes_on_without_the_server_and_nothing_is_lost(page, desk):
+    desk.open(page)
+    page.wait_for_function("() => answers.size >= 3")
+    desk.stop()
+    press(page, "1", "Kept.", "Enter", "0", "Enter")
+    expect(page.locator("#unsaved")).to_contain_text("Not saved: 2 changes")
+    assert desk.mark() is None
+    page.close()
+    desk.start()
+    saved(desk.open(page.context.new_page()))
+    assert desk.mark() == (1, None, "Kept.")
+    assert (0, None, "") in (desk.mark("first"), desk.mark("third"))
+
+
+def test_a_mark_for_a_replaced_answer_is_refused_and_the_new_one_shown(page, desk):
+    desk.open(page)
+    desk.room.grade(second=notebook("Rewritten."))
+    press(page, "a", "Nice.", "Enter")
+    expect(page.locator("#refusal")).to_contain_text("Not saved: the answer has changed")
+    expect(page.locator("#answer")).to_have_text("Rewritten.")
+    assert desk.mark() is None
+    assert [page.input_value(box) for box in ("#score", "#comment")] == ["", "Nice."]
+    press(page, "Escape", "0", "Enter")
+    saved(page)
+    assert desk.mark() == (0, None, "Nice.")
+
+
+def test_an_old_mark_is_confirmed_only_on_purpose(page, desk):
+    desk.room.mark("second", 1)
+    desk.room.grade(second=notebook("Rewritten."))
+    for keys, status in [(["Still?", "Enter"], "needs_marking"), (["k", "Enter"], "graded")]:
+        press(desk.open(page), *keys)
+        saved(page)
+        desk.room.refresh()
+        assert desk.room.standing("second") == (status, CODE_POINTS + 1)
+
+
+def test_items_and_comments_are_reused_and_an_exercise_is_overridden(page, desk):
+    press(desk.open(page), "i", "Clear.", "Tab", "1/4", "Enter", "Well put.", "Enter")
+    saved(page)
+    press(desk.open(page, "third"), "4", "1", "c", "ArrowDown", "Escape")
+    page.get_by_label("Change this item").last.click()
+    page.get_by_label("Points").fill("0.75")
+    press(page, "Enter")
+    expect(page.locator("#score")).to_have_value("1.75")
+    press(page, "e", "x", "1", "Enter")
+    expect(page.locator("#answer")).to_have_text("Ages are integers.")
+    saved(page)
+    assert [desk.mark(), desk.mark("third")] == [
+        (0.75, None, "Well put."),
+        (1.75, None, "Well put."),
+    ]
+    assert desk.mark("third", cell=f"test_{FIRST.name}") == (None, 1, "")
+
+
+def test_a_markers_page_needs_only_a_browser(page, desk, tmp_path):
+    [path] = split(desk.queues, 1)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(path.as_uri())
+    page.get_by_label("Marking as").fill("Test assistant")
+    press(page, "Enter", "1", "Enter", "2")
+    page.reload()
+    expect(page.locator("#left")).to_have_text("2 left, 3 in all")
+    expect(page.locator("#score")).to_have_value("0.5")
+    press(page, "Enter", "i", "Clear.", "Tab", "1/4", "Enter", "Enter", "p", "0", "Enter")
+    expect(page.get_by_text("Nothing is waiting")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download marks").click()
+    download.value.save_as(tmp_path / "marks.json")
+
+    assert "4 saved" in import_marks(desk.queues, [tmp_path / "marks.json"])[0]
+    assert sorted(desk.mark(name)[0] for name in ("first", "second", "third")) == [0.25, 0.5, 1]
+    [held] = desk.history("held", f"test_{SECOND.name}")
+    assert (held.who, held.score) == ("Test assistant", 0)
+    assert desk.rubric[-1]["text"] == "Clear."
+
+
+@pytest.mark.parametrize(
+    ("path", "data"), [("", None), ("overview", b"{}"), ("save?token=é", b"{}")]
+)
+def test_the_server_wants_its_token(desk, path, data):
+    with pytest.raises(HTTPError, match="403"):
+        urlopen(desk.server.url.partition("?")[0] + path.replace("é", "%C3%A9"), data)
