@@ -94,8 +94,8 @@ METHODS: dict[str, dict[str, Function]] = {
     "find_segments": {
         "Fill with means, standardise, `KMeans(4)`": lambda X: four_means(filled(X)),
         "Clean, `KMeans(4)`": partial(cleaned, cluster=four_means),
-        "Clean, HDBSCAN": partial(cleaned, cluster=by_density),
         "Clean, mixture by BIC": partial(cleaned, cluster=by_mixture),
+        "Clean, HDBSCAN": partial(cleaned, cluster=by_density),
         "Clean, choose between those two": partial(cleaned, cluster=by_either),
     },
 }

@@ -60,7 +60,7 @@ SEGMENTS = ScoredExercise(
     find_segments,
     points=10,
     kinds=[
-        Kind(f"a shop with {k} {shape} segments", partial(shop, layout=layout, k=k), count=3)
+        Kind(f"a shop with {k} {shape} segments", partial(shop, layout=layout, k=k), count=5)
         for shape, layout, ks in (
             ("round", round_groups, (3, 4, 6)),
             ("long", long_groups, (2, 3, 4)),
@@ -73,7 +73,7 @@ SEGMENTS = ScoredExercise(
         "k-means with k = 4, raw units": partial(four_means, scaled=False),
         "k-means with k = 4, standardised": partial(four_means, scaled=True),
     },
-    time_limit=13.5,
+    time_limit=22.5,
     allowed=LIBRARIES,
     hints=(
         "Clean before you cluster. A column that is only noise adds to every distance, and blurs "
