@@ -30,10 +30,11 @@ def agglomerate(D: Matrix, method: str) -> Matrix:
     D is an (m, m) table of distances, m ≥ 2, and method is as in
     linkage_distance. Example i starts alone, as cluster i.
 
-    Returns (m − 1, 4). Row t records merge t, which makes cluster m + t:
-    [one cluster's number, the other's, their distance, the new size].
+    Returns (m − 1, 4). Row t records merge t, which makes cluster m + t.
+    It holds the numbers of the two clusters that merge, their distance,
+    and the size of the new cluster.
 
-    The two numbers may come in either order. If several pairs tie for
+    The two clusters may come in either order. If several pairs tie for
     closest, merge any one of them. Two different examples may be 0
     apart. Leave D unchanged.
     """

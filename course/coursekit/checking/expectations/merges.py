@@ -32,7 +32,10 @@ class Merges(Expectation):
         for t, (p, q, height, size) in enumerate(got.reshape(-1, 4).astype(float).tolist()):
             row = f"row {t} of {subject} merges clusters {written(p)} and {written(q)}"
             if p == q or p not in left or q not in left:
-                return f"{row}. It needs two of those that are left: {written(list(left))}."
+                return (
+                    f"{row}, but needs two different ones of {written(list(left))}. Each merge "
+                    "uses up two numbers, and its new cluster takes the next unused one."
+                )
             choices = self.allowed[tuple(sorted(left.values()))]
             made = left[m + t] = left.pop(p) | left.pop(q)
             if made not in choices:

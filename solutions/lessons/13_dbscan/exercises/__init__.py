@@ -1,0 +1,1 @@
+"""Lesson 13: the core points, their clusters and their borders."""
