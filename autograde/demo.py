@@ -76,7 +76,7 @@ def simulated_notebook(lesson: Lesson, number: int) -> Json:
             cell["source"] = _answer(exercises[name], lesson, skill, rng) or cell["source"]
         elif nbgrader_of(cell).get("solution") and rng.random() < 0.85:
             cell["source"] = rng.choice(WRITTEN)
-        elif cell["cell_type"] == "code" and not name:
+        elif cell["cell_type"] == "code" and not name and text_of(cell) != "progress()":
             cell["outputs"] = outputs.get(cell["id"], [])
     return notebook
 

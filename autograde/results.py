@@ -24,6 +24,7 @@ class Hold(StrEnum):
     PACKAGE = "package"
     FILE = "file"
     VERSION = "version"
+    CONFINED = "confined"
     UNFINISHED = "unfinished"
     FRESH_INPUTS = "fresh_inputs"
     SAVED_RIGHT = "saved_right"
@@ -34,6 +35,7 @@ class Hold(StrEnum):
             Hold.PACKAGE: "it needs a package that the grader lacks",
             Hold.FILE: "it needs a file that was not handed in",
             Hold.VERSION: "it may rely on another version of Python or of a library",
+            Hold.CONFINED: "it tries something that the grader does not allow",
             Hold.UNFINISHED: "the grader could not run the whole notebook within its limits",
             Hold.FRESH_INPUTS: "it passes the check at home, but not on fresh inputs",
             Hold.SAVED_RIGHT: "the saved check says right, and the grader cannot reproduce that",

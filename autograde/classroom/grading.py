@@ -8,17 +8,16 @@ from autograde.classroom.handins import Key, submitted
 from autograde.classroom.state import ClassState
 from autograde.files import digest, write
 from autograde.gradebook.marks import Basis, read_bases, restamp, save_result
-from autograde.judge import Job, Judge, fingerprint
+from autograde.judge import Job, Judge, cache_key
 from autograde.marking.formgrader import PLACEHOLDER
 from autograde.results import NotebookResult, Part, Result
-from autograde.submission import Notebook, read_notebook
 
 
 def outdated(state: ClassState, again: Collection[Key] = ()) -> dict[Key, Basis]:
     """The hand-ins to grade, those in `again` among them, and what each will be graded from."""
     directory, recorded = state.directory, read_bases(state.db)
     rules = {
-        name: digest(f"{fingerprint(assignment.lesson, directory.seed)} {assignment.parts}")
+        name: digest(f"{cache_key(assignment.lesson, directory.seed)} {assignment.parts}")
         for name, assignment in state.assignments.items()
     }
     due, moved = {}, {}
@@ -55,7 +54,8 @@ def grade(state: ClassState, due: Mapping[Key, Basis], judge: Judge) -> Iterator
 
 def _job(state: ClassState, key: Key) -> Job:
     assignment, notebook = state.assignments[key[1]], submitted(state.directory, key).read_bytes()
-    return Job(key, assignment.lesson, notebook, tests=assignment.tests)
+    questions = tuple(part.name for part in assignment.parts if part.kind == "question")
+    return Job(key, assignment.lesson, notebook, tests=assignment.tests, questions=questions)
 
 
 def _refusal(state: ClassState, key: Key, content: str) -> str:
@@ -70,18 +70,12 @@ def _record(state: ClassState, key: Key, basis: Basis, result: NotebookResult) -
     if result.failure:
         basis = replace(basis, rules="")  # to be tried again
     elif not result.unreadable:
-        notebook = read_notebook(submitted(state.directory, key).read_bytes())
-        results = tuple(_result_of(part, result, notebook) for part in assignment.parts)
+        results = tuple(_as_counted(part, result[part.name]) for part in assignment.parts)
         result = replace(result, results=results)
     write(state.directory.notebook("autograded", lesson, student), PLACEHOLDER)
     save_result(state.db, state.work[key], basis, result)
 
 
-def _result_of(part: Part, judged: NotebookResult, notebook: Notebook) -> Result:
-    """As the class counts it: what carries no points needs no marker."""
-    for result in judged.results:
-        if result.name == part.name:
-            return result if part.points else replace(result, share=result.share or 0.0, held=None)
-    # The instructor's own question. Its answer may be in another cell, so a person always looks.
-    answers = [cell.source for cell in notebook.cells if cell.grade_id == part.name]
-    return Result(part.name, "question", None, answer="\n\n".join(answers))
+def _as_counted(part: Part, result: Result) -> Result:
+    """What carries no points in this class needs no marker."""
+    return result if part.points else replace(result, share=result.share or 0.0, held=None)

@@ -1,27 +1,23 @@
-"""Grade on a Dask cluster. A job carries all that it needs, so no disk is shared."""
+"""Grade on a Dask cluster. Each of its workers needs the course, but not the class."""
 
 import atexit
 import threading
 import time
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import cache
 
+from autograde.course import open_course
 from autograde.errors import UserError
-from autograde.judge.examiner import Examiner
-from autograde.judge.jobs import Job
-from autograde.judge.limits import TimeLimits
-from autograde.judge.version import fingerprint
+from autograde.judge.cache_key import cache_key
+from autograde.judge.jobs import Job, Settings
+from autograde.judge.processes import Examiners
 from autograde.results import NotebookResult
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60  # how long a cluster may be without workers
 RECOUNT_SECONDS = 1
 
-Settings = tuple[int | str, bool, TimeLimits]  # an Examiner's arguments
-
-_fingerprint = cache(fingerprint)
-_examiners: dict[Settings, Examiner] = {}
+_examiners: dict[Settings, Examiners] = {}
 _lock = threading.Lock()
 
 
@@ -61,7 +57,7 @@ class Cluster:
         return self._threads
 
     def submit(self, job: Job) -> Future[NotebookResult]:
-        version = _fingerprint(job.lesson, self._settings[0])
+        version = cache_key(job.lesson, self._settings.seed)
         return self._executor.submit(_grade, self._settings, version, job)
 
     def close(self) -> None:
@@ -82,11 +78,11 @@ class Cluster:
                 raise UserError(f"Dask worker {worker}: {' '.join(str(problem).split())}")
 
 
-def _examiner(settings: Settings) -> Examiner:
-    """This process's examiner, which outlives a job so that its nurseries stay warm."""
+def _examiner(settings: Settings) -> Examiners:
+    """This process's examiners, which outlive a job so that their fork servers stay warm."""
     with _lock:
         if settings not in _examiners:
-            _examiners[settings] = Examiner(*settings)
+            _examiners[settings] = Examiners(settings)
             atexit.register(_examiners[settings].close)
         return _examiners[settings]
 
@@ -103,6 +99,9 @@ def _release(settings: Settings) -> None:
 
 
 def _grade(settings: Settings, version: str, job: Job) -> NotebookResult:
-    if _fingerprint(job.lesson, settings[0]) != version:
-        return NotebookResult(failure="a Dask worker has another version of the course or of NumPy")
+    lesson = open_course(settings.course).lessons.get(job.lesson.name)
+    if not lesson or cache_key(lesson, settings.seed) != version:
+        return NotebookResult(
+            failure="a Dask worker has another version of the course, Python or NumPy"
+        )
     return _examiner(settings).grade(job)

@@ -1,22 +1,24 @@
-"""The judge: hands jobs to threads or to a cluster, and yields the results as they finish."""
+"""The judge: hands jobs to examiners, here or on a cluster, and yields results as they finish."""
 
 import os
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import Protocol, Self
 
 from autograde.course import Course
 from autograde.errors import UserError
-from autograde.judge.examiner import Examiner
-from autograde.judge.jobs import Job
-from autograde.judge.limits import USUAL_TIME, TimeLimits
+from autograde.judge.jobs import Job, Settings
+from autograde.judge.processes import Examiners
+from autograde.paths import BUILT_IN
 from autograde.results import NotebookResult
 
 JOBS_AHEAD = 3  # for each worker, so that none is idle while the caller stores a result
-SPARE_WORKERS = 2  # keep the processors busy while others wait for the judge
-PATIENCE = 1.0  # seconds between counts of a cluster's workers
+STARTED_AHEAD = 2  # examiners; any others start when there is a job for them
+RECOUNT = 1.0  # seconds between counts of a cluster's workers
 
 
 class _Pool(Protocol):
@@ -37,12 +39,13 @@ class Judge:
         workers: int | None = None,
         sandbox: bool = True,
         scheduler: str | None = None,
-        time: TimeLimits = USUAL_TIME,
+        time_scale: float = 1.0,
     ) -> None:
         if workers is not None and workers < 1:
             raise UserError("The number of workers must be 1 or more.")
-        self._course = course
-        self._settings, self._workers, self._scheduler = (seed, sandbox, time), workers, scheduler
+        root = None if course.root == BUILT_IN else course.root
+        self._settings = Settings(root, seed, sandbox, time_scale)
+        self._workers, self._scheduler = workers, scheduler
 
     def __enter__(self) -> Self:
         if self._scheduler:
@@ -50,9 +53,7 @@ class Judge:
 
             self._pool = Cluster(self._scheduler, self._settings)
         else:
-            self._pool = _Threads(
-                Examiner(*self._settings), self._workers or _processors() + SPARE_WORKERS
-            )
+            self._pool = _Local(self._settings, self._workers or _processors())
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -69,8 +70,18 @@ class Judge:
             }
             if not running:
                 return
-            for future in wait(running, PATIENCE, FIRST_COMPLETED).done:
+            for future in wait(running, RECOUNT, FIRST_COMPLETED).done:
                 yield running.pop(future).key, _result(future)
+
+
+@cache
+def confinement_problem() -> str | None:
+    """Why students' code cannot be confined on this machine, or None if it can."""
+    try:
+        Examiners(Settings(None, seed=0)).close()
+    except UserError as error:
+        return re.sub(r"[^(]*\((.*)\)\. Grade on .*", r"\1", str(error))
+    return None
 
 
 def _result(future: Future[NotebookResult]) -> NotebookResult:
@@ -84,20 +95,20 @@ def _processors() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class _Threads:
-    """Threads suffice: they mostly wait, while workers parse the code and run it."""
+class _Local:
+    """A thread to wait for each examiner."""
 
-    def __init__(self, examiner: Examiner, count: int) -> None:
-        self._examiner, self._count = examiner, count
+    def __init__(self, settings: Settings, count: int) -> None:
+        self._examiners, self._count = Examiners(settings, min(count, STARTED_AHEAD)), count
         self._executor = ThreadPoolExecutor(count, "judge")
 
     def size(self) -> int:
         return self._count
 
     def submit(self, job: Job) -> Future[NotebookResult]:
-        return self._executor.submit(self._examiner.grade, job)
+        return self._executor.submit(self._examiners.grade, job)
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)
-        self._examiner.close()  # which kills the workers that threads are waiting for
+        self._examiners.close()  # which ends the jobs that threads are waiting for
         self._executor.shutdown()

@@ -1,60 +1,48 @@
-"""Grade one notebook from its bytes to its result. Threads and Dask workers both call this."""
+"""Grade one notebook, from its bytes to its result."""
 
 import ast
-import threading
-from collections.abc import Mapping
+from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from importlib.util import find_spec
 
-from autograde.authoring.exercise import Exercise
+from autograde.course import open_course
 from autograde.errors import UserError
-from autograde.judge.canary import require_confinement
-from autograde.judge.jobs import Job
-from autograde.judge.limits import TimeLimits
-from autograde.judge.nurseries import NEVER_READABLE, GraderError, Nurseries
-from autograde.judge.runs import Runner
-from autograde.judge.scoring import score
-from autograde.judge.supervision import Reason, Stopped
-from autograde.lesson import Lesson
-from autograde.results import NotebookResult, Outcome, Result
+from autograde.judge import canary
+from autograde.judge.fork_servers import ForkServers, GraderError
+from autograde.judge.jobs import Job, Settings
+from autograde.judge.papers import Paper, code_cells
+from autograde.judge.runs import OPEN, Runner, Services
+from autograde.judge.scoring import Scorer
+from autograde.results import NotebookResult, Result
 from autograde.submission import Notebook, Unreadable, read_notebook
-from autograde.submission.layout import disturbances, written_answer
+from autograde.submission.layout import Layout, disturbances
 from autograde.submission.parsing import parse_cell
-from autograde.submission.programs import CellText, Extraction
-from coursekit.checking import CaseSet
-
-
-@dataclass(frozen=True)
-class _Paper:
-    """A lesson, ready for grading."""
-
-    lesson: Lesson
-    release: Notebook
-    hidden: dict[str, CaseSet]
 
 
 class Examiner:
-    """Raises UserError at once if a sandbox is wanted and does not hold."""
+    """Grades one job at a time. Raises UserError at once if a wanted sandbox does not hold."""
 
-    def __init__(self, seed: int | str, sandbox: bool, time: TimeLimits) -> None:
-        self._seed, self._nurseries, self._time = seed, Nurseries(sandbox), time
-        self._papers: dict[Lesson, _Paper] = {}
-        self._lock = threading.Lock()
+    def __init__(self, settings: Settings) -> None:
+        self._course, self._seed = open_course(settings.course), settings.seed
+        self._servers = ForkServers(self._course, settings.sandbox)
+        self._services = Services(self._servers, settings.time_scale)
+        self._papers: dict[str, Paper] = {}
         try:
-            if sandbox:
-                require_confinement(self._nurseries)
+            if settings.sandbox and (problem := canary.problem(self._course, self._servers, OPEN)):
+                raise UserError(
+                    f"Students' code cannot be confined here ({problem}). Grade on Linux 5.13 or "
+                    "later (on Windows, in WSL2), or pass --no-sandbox for work that you trust."
+                )
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
-        self._nurseries.close()
+        self._servers.close()
 
     def grade(self, job: Job) -> NotebookResult:
         try:
-            with closing(Runner(self._nurseries, self._time)) as runner:
-                return self._grade(job, runner)
+            return self._grade(job)
         except Unreadable as error:
             return NotebookResult(unreadable=str(error))
         except (GraderError, UserError) as error:
@@ -62,77 +50,58 @@ class Examiner:
         except Exception as error:  # its text might quote a hidden case
             return NotebookResult(failure=f"the grader raised {type(error).__name__}")
 
-    def _grade(self, job: Job, runner: Runner) -> NotebookResult:
-        notebook, paper = read_notebook(job.notebook), self._paper(job.lesson)
-        extraction = self._extract(runner, notebook, paper, job.tests)
-        repairs = [
-            *notebook.repairs,
-            *disturbances(notebook, paper.release, list(paper.hidden)),
-            *extraction.repairs,
-        ]
-        done: list[tuple[Exercise, Result]] = []
-        for exercise in paper.lesson.exercises:
-            hidden, answer = paper.hidden[exercise.name], extraction.answers[exercise.name]
-            result, needed = score(runner, exercise, hidden, answer, done)
-            done.append((exercise, result))
-            repairs += needed
-        results = [result for _, result in done]
-        code = "\n".join(result.answer for result in results)
-        for (name, source), readings in zip(job.tests.items(), extraction.tests):
-            if any(runner.passes(program, source) for program in readings):
-                results.append(Result(name, "test", 1.0, Outcome.PASSED, code))
-            else:
-                message = "Your instructor's test failed."
-                results.append(Result(name, "test", 0.0, Outcome.WRONG, code, message=message))
-        for question in paper.lesson.questions:
-            text, repair = written_answer(notebook, paper.release, question.name)
-            results.append(Result(question.name, "question", None if text else 0.0, answer=text))
-            repairs += [repair] if repair else []
-        return NotebookResult(tuple(results), tuple(repairs))
+    def _grade(self, job: Job) -> NotebookResult:
+        notebook, paper = read_notebook(job.notebook), self._paper(job.lesson.name)
+        for name, source in job.tests.items():
+            self._require_runnable(name, source)
+        cells, names = code_cells(notebook, paper.lesson), paper.lesson.exercise_names
+        extraction = self._services.read("extract", cells, names, list(job.tests.values()))
+        files = {**job.files, **{n: text.encode() for n, text in extraction.modules.items()}}
+        with closing(Runner(self._services, paper, files)) as runner:
+            scorer = Scorer(runner, notebook, cells, extraction)
+            for name in names:
+                scorer.exercise(name)
+            for (name, source), answer in zip(job.tests.items(), extraction.tests):
+                scorer.test(name, source, answer)
+        written = dict(_written_answers(notebook, paper, job))
+        repairs = [*notebook.repairs, *disturbances(notebook, paper.lesson), *extraction.repairs]
+        repairs += [*scorer.repairs, *filter(None, written.values())]
+        return NotebookResult((*scorer.results, *written), tuple(repairs))
 
-    def _paper(self, lesson: Lesson) -> _Paper:
-        with self._lock:
-            if lesson not in self._papers:
-                release = read_notebook(lesson.blank.read_bytes())
-                hidden = {each.name: each.hidden_cases(self._seed) for each in lesson.exercises}
-                self._papers[lesson] = _Paper(lesson, release, hidden)
-            return self._papers[lesson]
+    def _paper(self, name: str) -> Paper:
+        if name not in self._papers:
+            lesson = self._course.lessons[name]
+            layout = Layout(lesson, read_notebook(lesson.blank.read_bytes()))
+            hidden = {each.name: each.hidden_cases(self._seed) for each in lesson.exercises}
+            self._servers.add_to_kit(lesson)
+            self._papers[name] = Paper(lesson, layout, hidden)
+        return self._papers[name]
 
-    def _extract(
-        self, runner: Runner, notebook: Notebook, paper: _Paper, tests: Mapping[str, str]
-    ) -> Extraction:
-        with self._lock:  # Python 3.11's parser is not safe in threads
-            for name, source in tests.items():
-                _require_runnable(name, source)
-        cells = []
-        for number, cell in enumerate(notebook.cells, start=1):
-            if cell.kind == "code" or "def " in cell.source:
-                is_edited = not paper.lesson.was_handed_out(cell.source)
-                cells.append(
-                    CellText(number, cell.source, cell.grade_id, cell.kind == "code", is_edited)
+    def _require_runnable(self, name: str, source: str) -> None:
+        """A test cell that nobody could pass is the instructor's to mend, and costs no student."""
+        cell = parse_cell(source)
+        for fault in cell.faults:
+            raise GraderError(f"test cell {name}, line {fault.line}: {fault.reason}")
+        nodes = [statement.node for statement in cell.statements]
+        modules = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+        modules += [a.name for node in nodes if isinstance(node, ast.Import) for a in node.names]
+        for package in (module.partition(".")[0] for module in modules):
+            if package in self._servers.never_readable:
+                raise GraderError(
+                    f"test cell {name} imports {package}, which is kept from students' code; "
+                    "write the expected values into the cell"
                 )
-        try:
-            sources = list(tests.values())
-            return runner.read(cells, paper.lesson.setup, list(paper.hidden), sources)
-        except Stopped as stop:
-            if stop.reason is Reason.EXITED:
-                raise GraderError("the notebook's code could not be analysed") from None
-            raise Unreadable("the notebook's code is too large or too tangled to read") from None
+            if not find_spec(package):
+                raise GraderError(f"test cell {name} imports {package}, which is not installed")
 
 
-def _require_runnable(name: str, source: str) -> None:
-    """A test cell that nobody could pass is the instructor's to mend, and costs no student."""
-    cell = parse_cell(source)
-    for fault in cell.faults:
-        raise GraderError(f"test cell {name}, line {fault.line}: {fault.reason}")
-    nodes = [node for node, _, _ in cell.statements]
-    modules = [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    modules += [a.name for node in nodes if isinstance(node, ast.Import) for a in node.names]
-    for package in (module.partition(".")[0] for module in modules):
-        if package in NEVER_READABLE:
-            raise GraderError(
-                f"test cell {name} imports {package}, which is kept from students' code; "
-                "write the expected values into the cell"
-            )
-        if not find_spec(package):
-            raise GraderError(f"test cell {name} imports {package}, which is not installed")
+def _written_answers(notebook: Notebook, paper: Paper, job: Job) -> Iterator[tuple[Result, str]]:
+    """Each with the repair that it took, if any."""
+    own = [question.name for question in paper.lesson.questions]
+    for name in own:
+        text, repair = paper.layout.written_answer(notebook, name)
+        yield Result(name, "question", None if text else 0.0, answer=text), repair
+    # An answer to the instructor's own question may be in another cell, so a person always looks.
+    for name in (name for name in job.questions if name not in own):
+        texts = [cell.source for cell in notebook.cells if cell.grade_id == name]
+        yield Result(name, "question", None, answer="\n\n".join(texts)), ""

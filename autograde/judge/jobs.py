@@ -2,8 +2,12 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from autograde.lesson import Lesson
+
+_THREADED = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM", "NUMBA_NUM")
+ONE_THREAD = {f"{library}_THREADS": "1" for library in _THREADED}  # for each Python that is started
 
 
 @dataclass(frozen=True)
@@ -15,3 +19,14 @@ class Job:
     notebook: bytes = field(repr=False)
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # handed in beside it
     tests: Mapping[str, str] = field(default_factory=dict)  # the instructor's cells, by grade_id
+    questions: tuple[str, ...] = ()  # the grade_ids of the instructor's own written questions
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that an examiner needs to start, on this machine or another."""
+
+    course: Path | None  # None for the built-in one, wherever it is installed
+    seed: int | str
+    sandbox: bool = True
+    time_scale: float = 1.0  # multiplies every time limit

@@ -2,78 +2,106 @@
 
 import re
 import secrets
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
-from autograde.authoring.exercise import Exercise
-from autograde.judge import limits
-from autograde.judge.limits import TimeLimits
-from autograde.judge.nurseries import Breed, Nurseries
+from autograde.judge.fork_servers import ForkServers, GraderError, Profile
+from autograde.judge.papers import Paper, code_cells
 from autograde.judge.supervision import Reason, Stopped, Worker
+from autograde.lesson import Lesson
+from autograde.submission import Unreadable, read_notebook
 from autograde.submission.programs import Extraction, Program
+from autograde.worker import limits
 from autograde.worker.tasks import Report
-from autograde.worker.wire import Kind
-from coursekit.checking import Attempt, CaseSet, Failure, plain, visible_cases
+from autograde.worker.wire import Message
+from coursekit.checking import Attempt, CaseSet, Failure, plain
 from coursekit.checking.results import MAX_NUMBERS, MAX_PARTS, Tally
 
-DEFINING_SHARES = 3  # the top-level statements may take this many times one exercise's limit
+OPEN = Profile(libraries=True)  # may read every library: for tests, the reader and the oracle
 
-# The only modules that a submission can have imported ahead, and the words that ask for each.
-_SCIPY = ("cluster", "linalg", "optimize", "sparse", "spatial", "special", "stats")
+# The only modules that a submission can have imported ahead, by package.
 _WARMED = {
-    **{f"scipy.{part}": {"scipy", part} for part in _SCIPY},
-    "pandas": {"pandas"},
-    "IPython.display": {"IPython"},
-    "sklearn.base": {"sklearn"},
+    "scipy": "cluster linalg optimize sparse spatial special stats",
+    "sklearn": "cluster covariance decomposition ensemble impute linear_model metrics mixture "
+    "neighbors preprocessing svm",
+    "IPython": "display",
+    "pandas": "",
 }
-_PLOTTING = {"matplotlib", "pylab", "seaborn", "figures", "show"}
+_PLOTTING = {"matplotlib", "pylab", "seaborn", "figures"}
+
+
+class Services:
+    """The reader and the oracle run no student's code, and so serve every notebook."""
+
+    def __init__(self, servers: ForkServers, time_scale: float) -> None:
+        self.servers, self.time_scale = servers, time_scale
+        self._workers: dict[str, Worker] = {}
+        self._models: dict[Lesson, Extraction] = {}
+
+    def start(self, profile: Profile, libraries: Sequence[str] = ()) -> Worker:
+        process = self.servers.start(profile, libraries)
+        return Worker(process, limits.DEFINING_CPU, limits.IDLE * self.time_scale).__enter__()
+
+    def read(self, *task: Any) -> Any:
+        try:
+            reader = self._worker("reader", limits.READING_CPU)
+            return reader.perform(*task, limit=limits.READING_SIZE)
+        except Stopped as stop:
+            if stop.reason is Reason.EXITED:
+                raise GraderError("the notebook's code could not be analysed") from None
+            raise Unreadable("the notebook's code is too large or too tangled to read") from None
+
+    def oracle(self, lesson: Lesson, names: Sequence[str], cpu: float) -> Worker:
+        if lesson not in self._models:
+            cells = code_cells(read_notebook(lesson.solved.read_bytes()), lesson)
+            self._models[lesson] = self.read("extract", cells, lesson.exercise_names)
+        answers, visible = self._models[lesson].answers, lesson.visible_cases
+        oracle = self._worker("oracle", limits.DEFINING_CPU + cpu)
+        try:
+            oracle.perform(
+                "offer", {n: (answers[n].slice, visible[n].calls[0].args) for n in names}
+            )
+        except Stopped:
+            raise GraderError(f"the model answer of {names[0]} could not be run") from None
+        return oracle
+
+    def _worker(self, role: str, cpu: float) -> Worker:
+        if role not in self._workers or self._workers[role].has_ended:
+            self._workers[role] = self.start(OPEN)
+        self._workers[role].allow(cpu)
+        return self._workers[role]
 
 
 class Runner:
     """Serves one notebook, and must then be closed.
 
-    A fork costs more than most answers do. So the worker that read the notebook goes on to its
-    hidden case sets, until `retire` is called. Every other run has a worker to itself.
+    A fork costs more than most answers do, so slices share a worker for their hidden cases until
+    something goes amiss in it. Every other run has a worker to itself.
     """
 
-    def __init__(self, nurseries: Nurseries, time: TimeLimits) -> None:
-        self._nurseries, self.time = nurseries, time
-        self._kept: Worker | None = None
+    def __init__(self, services: Services, paper: Paper, files: Mapping[str, bytes]) -> None:
+        self.paper, self.services = paper, services
+        self._files = {PurePath(name).name: content for name, content in files.items()}
+        self._shared: dict[Profile, Worker] = {}
 
-    def retire(self) -> None:
-        """End the kept worker, so that what has gone wrong in it cannot touch another answer."""
-        if self._kept:
-            self._kept.__exit__()
-            self._kept = None
-
-    close = retire
-
-    def read(self, *task: Any) -> Extraction:
-        reader = self._keep()
-        reader.allow(limits.READING_CPU)
-        return reader.perform("extract", *task, limit=limits.READING_SIZE)
+    def close(self) -> None:
+        """End the shared workers, so that what has gone wrong in one touches no other answer."""
+        while self._shared:
+            self._shared.popitem()[1].__exit__()
 
     def attempt(
-        self,
-        program: Program,
-        case_set: CaseSet,
-        mended: Sequence[Exercise],
-        cpu: float,
-        hidden: bool,
+        self, program: Program, case_set: CaseSet, mended: Sequence[str], cpu: float, shared: bool
     ) -> Report | Reason:
-        """Run an answer on a case set's inputs. The reference answers its calls to `mended`."""
-        libraries = [name for name in _libraries(program) if not name.startswith("sklearn")]
-        request = "attempt", program, case_set.name, [other.name for other in mended], self.time.cpu
-        worker: AbstractContextManager[Worker]
-        if libraries:
-            worker = self._start(Breed.LIBRARIES, libraries)
-        else:
-            worker = nullcontext(self._keep()) if hidden else self._start(Breed.PLAIN)
+        """Run an answer on a case set's inputs. The oracle takes its calls to `mended`."""
+        request = "attempt", case_set.name, list(mended)
         try:
-            reply = self._converse(worker, request, plain.dumps((case_set.calls, cpu)), mended)
+            with self._worker(self.paper.profile(case_set.name), program, shared) as worker:
+                reply = self._converse(worker, program, request, case_set.calls, cpu, mended)
             report = plain.loads(reply)
         except Stopped as stop:
             return stop.reason
@@ -84,71 +112,84 @@ class Runner:
     def passes(self, program: Program, test: str) -> bool:
         """Whether an instructor's test cell runs to its end beside the student's code."""
         password = secrets.token_hex()
-        worker = self._start(Breed.INSTRUCTOR, _libraries(program, test))
-        request = "test", program, self.time.cpu
         try:
-            reply = self._converse(worker, request, plain.dumps((test, password)), ())
+            with self._worker(OPEN, program, test=test) as worker:
+                inputs = test, password
+                reply = self._converse(worker, program, ("test",), inputs, limits.STATEMENT_CPU)
         except Stopped:
             return False
         return reply == plain.dumps(password)
 
     def _converse(
         self,
-        started: AbstractContextManager[Worker],
+        worker: Worker,
+        program: Program,
         request: tuple[Any, ...],
-        inputs: bytes,
-        mended: Sequence[Exercise],
+        inputs: object,
+        cpu: float,
+        mended: Sequence[str] = (),
     ) -> bytes:
-        with ExitStack() as stack:
-            worker = stack.enter_context(started)
-            worker.allow(DEFINING_SHARES * self.time.hard_cpu)
-            oracle = stack.enter_context(self._start(Breed.REFERENCE)) if mended else None
-            if oracle:
-                oracle.perform("oracle", _examples(mended))
-            kind, payload = worker.ask(plain.dumps(request))
-            is_defined = False
-            for _ in range(limits.REFERENCE_CALLS):
-                if kind == Kind.DEFINED and not is_defined:
-                    is_defined = True
-                    worker.allow(self.time.hard_cpu)
-                    kind, payload = worker.ask(inputs)
-                elif kind == Kind.CALL and oracle:
-                    kind, payload = worker.ask(oracle.ask(payload)[1])
-                else:
-                    return payload
-            raise Stopped(Reason.CALLS)
+        scale, (task, *details) = self.services.time_scale, request
+        each = limits.REPLAYED_CPU if program.is_replay else limits.STATEMENT_CPU
+        oracle = self.services.oracle(self.paper.lesson, mended, cpu) if mended else None
+        worker.allow(limits.DEFINING_CPU * scale + limits.GRACE_CPU)
+        message, payload = worker.ask(plain.dumps((task, program, each * scale, *details)))
+        is_defined = False
+        for _ in range(limits.ORACLE_CALLS):
+            if message == Message.DEFINED and not is_defined:
+                is_defined = True
+                worker.allow(cpu * scale + limits.GRACE_CPU)
+                message, payload = worker.ask(plain.dumps((inputs, cpu * scale)))
+            elif message == Message.CALL and oracle:
+                message, payload = worker.ask(oracle.ask(payload, message=Message.CALL)[1])
+            else:
+                return payload
+        raise Stopped(Reason.CALLS)
 
-    def _keep(self) -> Worker:
-        self._kept = self._kept or self._start(Breed.PLAIN).__enter__()
-        return self._kept
+    @contextmanager
+    def _worker(
+        self, profile: Profile, program: Program, shared: bool = False, test: str = ""
+    ) -> Iterator[Worker]:
+        modules = [data.decode(errors="replace") for n, data in self._files.items() if ".py" in n]
+        texts = [test, *(step.source for step in program.steps), *modules]
+        libraries = [name for name in _libraries(texts) if name.split(".")[0] not in profile.barred]
+        is_heavy = profile.libraries or bool(libraries) or program.is_replay
+        profile = replace(profile, libraries=is_heavy, shell=program.is_replay)
+        shared = shared and not is_heavy
+        worker = self._shared.pop(profile, None) if shared else None
+        is_new = not worker
+        worker = worker or self.services.start(profile, libraries)
+        try:
+            if is_new and self._files:
+                files = {name: np.frombuffer(data, np.uint8) for name, data in self._files.items()}
+                worker.perform("files", files)
+            yield worker
+            if shared:
+                self._shared[profile] = worker
+        finally:
+            if self._shared.get(profile) is not worker:
+                worker.__exit__()
 
-    def _start(self, breed: Breed, libraries: Sequence[str] = ()) -> Worker:
-        process = self._nurseries.start(breed, libraries)
-        return Worker(process, DEFINING_SHARES * self.time.hard_cpu, self.time.idle)
 
-
-def _examples(exercises: Sequence[Exercise]) -> dict[str, tuple[str, tuple[Any, ...]]]:
-    return {e.name: (e.function.__module__, visible_cases(e.name).calls[0].args) for e in exercises}
-
-
-def _libraries(program: Program, test: str = "") -> list[str]:
-    texts = [test, *(step.source for step in program.steps), *(t for _, t in program.modules)]
-    imports = re.findall(r"(?m)(?:^|[:;])[ \t]*(?:import|from) .*", "\n".join(texts))
-    imported, words = (set(re.findall(r"\w+", " ".join(part))) for part in (imports, texts))
-    wanted = [
-        module
-        for module, signs in _WARMED.items()
-        if signs <= words and module.partition(".")[0] in imported
-    ]
-    return wanted + ["matplotlib.pyplot"] * bool(imported & _PLOTTING)
+def _libraries(texts: Sequence[str]) -> list[str]:
+    imports = re.findall(
+        r"(?m)(?:^|[:;])[ \t]*(?:import |from |%pylab|%matplotlib).*", "\n".join(texts)
+    )
+    imported = set(re.findall(r"\w+", " ".join(imports)))
+    wanted = ["matplotlib.pyplot"] * bool(imported & _PLOTTING)
+    for package in sorted(imported & _WARMED.keys()):
+        words = set(re.findall(r"\w+", " ".join(texts)))
+        wanted += [package, *(f"{package}.{p}" for p in _WARMED[package].split() if p in words)]
+    return wanted
 
 
 def _is_report(report: object) -> bool:
     """Whether it has the form that the marking expects. The student's code may have written it."""
-    if not (isinstance(report, Report) and isinstance(report.problems, tuple)):
+    if not isinstance(report, Report):
         return False
-    if not all(isinstance(problem, str) for problem in report.problems):
-        return False
+    for texts in (report.problems, report.stood_in):
+        if not (isinstance(texts, tuple) and all(isinstance(text, str) for text in texts)):
+            return False
     if not isinstance(report.attempt, Attempt):
         return report.attempt is None
     results = [response.result for response in report.attempt.responses]

@@ -11,12 +11,13 @@ from typing import Any, Self
 
 import psutil
 
-from autograde.judge import limits
-from autograde.judge.nurseries import GraderError, Process
-from autograde.worker.wire import Kind, TooLong, Wire
+from autograde.judge.fork_servers import GraderError, Process
+from autograde.worker import limits
+from autograde.worker.wire import Message, TooLong, Wire
 from coursekit.checking import plain
 
 TICK = 0.1  # seconds between looks at a worker
+STIRRING = TICK / 50  # CPU seconds that a blocked worker's own stopwatch may use in that time
 _KILLED_FROM_OUTSIDE = {-getattr(signal, name, 9) for name in ("SIGKILL", "SIGTERM", "SIGHUP")}
 
 
@@ -55,30 +56,38 @@ class Worker:
 
     def __enter__(self) -> Self:
         try:
-            kind, fault = self._wire.receive(limits.MESSAGE_SIZE)
+            message, fault = self._wire.receive(limits.MESSAGE_SIZE)
         except EOFError:
-            kind, fault = Kind.FAULT, b"a worker ended before it was ready"
-        if kind != Kind.READY:
+            message, fault = Message.FAULT, b"a worker ended before it was ready"
+        if message != Message.READY:
             self.__exit__()
             raise GraderError(fault.decode())
         self._watchdog.start()
         return self
 
     def __exit__(self, *error: object) -> None:
+        if self.has_ended:
+            return
         self._done.set()
         self._process.dismiss()
         self._process.incoming.close()
         with suppress(OSError):
             self._process.outgoing.close()
 
+    @property
+    def has_ended(self) -> bool:
+        return self._done.is_set()
+
     def allow(self, cpu: float) -> None:
         """Begin a new stage, with its own allowance."""
         self._cpu_left, self._idle_left = cpu, self._idle
 
-    def ask(self, request: bytes, limit: int = limits.MESSAGE_SIZE) -> tuple[int, bytes]:
+    def ask(
+        self, request: bytes, limit: int = limits.MESSAGE_SIZE, message: Message = Message.DATA
+    ) -> tuple[int, bytes]:
         with self._awaiting():
             try:
-                self._wire.send(Kind.DATA, request)
+                self._wire.send(message, request)
                 return self._wire.receive(limit)
             except TooLong:
                 raise Stopped(Reason.RESULT) from None
@@ -95,6 +104,9 @@ class Worker:
         self._awaited = True
         try:
             yield
+        except BaseException:
+            self.__exit__()  # what it would say next is anybody's guess
+            raise
         finally:
             self._awaited = False
 
@@ -115,8 +127,9 @@ class Worker:
             while not self._done.is_set():
                 before, used = used, sum(process.cpu_times()[:2])
                 self._cpu_left -= used - before
-                is_queueing = psutil.POSIX and process.status() in ("running", "disk-sleep")
-                if self._awaited and used == before and not is_queueing:
+                # On macOS the status is always "running".
+                is_queueing = psutil.LINUX and process.status() in ("running", "disk-sleep")
+                if self._awaited and used - before < STIRRING and not is_queueing:
                     self._idle_left -= TICK
                 if reason := self._excess(process):
                     self._killed_for = reason

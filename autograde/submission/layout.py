@@ -1,98 +1,144 @@
 """Compare a notebook with the one that was handed out: written answers, and what was disturbed."""
 
+import keyword
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
+from autograde.lesson import Lesson
 from autograde.submission.notebook import Cell, Notebook
 
 PLACEHOLDER = "YOUR ANSWER HERE"
 OPENING = 60  # the characters that identify a cell when the rest of it was edited
+MAX_PICTURES = 20
+MAX_LINES = 200  # of a cell that was handed out
+
+_WORD_PAIR = re.compile(r"\b(?=([^\W\d_]{2,30}) ([^\W\d_]{2,30})\b)")
+_UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{4}")
 
 
-def essence(source: str) -> str:
+def disturbances(notebook: Notebook, lesson: Lesson) -> Iterator[str]:
+    """A sentence for each change to the grading cells. None of them affects a score."""
+    if not any(cell.grade_id for cell in notebook.cells):
+        yield "The cells' grading metadata was missing; answers were found by their content."
+    runnable = (cell for cell in notebook.cells if cell.kind == "code" and not cell.skipped)
+    present = {_essence(cell.source) for cell in runnable if "check" in cell.source}
+    if changed := [name for name in lesson.exercise_names if f"check({name})" not in present]:
+        yield (
+            f"The check of {', '.join(changed)} was deleted, edited or switched off, "
+            "which does not affect the grade."
+        )
+
+
+class Layout:
+    """Tells a lesson's own cells, in any edition, from what a student added."""
+
+    def __init__(self, lesson: Lesson, blank: Notebook) -> None:
+        self._lesson, self._blank = lesson, blank
+        self._ids = {cell.id for cell in blank.cells} - {""}
+        self._openings = {_opening(cell) for cell in blank.cells} - {_essence(PLACEHOLDER), ""}
+
+    def written_answer(self, notebook: Notebook, name: str) -> tuple[str, str]:
+        """The text of an answer, and the repair, if it took one."""
+        cells = notebook.cells
+        # Jupyter keeps a cell's id when a tool strips its metadata.
+        marked = [p for p, cell in enumerate(cells) if name in (cell.grade_id, cell.id)]
+        texts = self._typed_into_the_question(notebook, name)
+        texts |= {p: cells[p].source for p in marked if p not in texts}
+        for anchor, following in pairwise([*sorted(texts), len(cells)]):
+            for p in range(anchor + 1, following):
+                if self._is_the_lessons(cells[p]):
+                    break
+                is_text = cells[p].kind != "code" or _holds_prose(cells[p].source)
+                if is_text or (not marked and p == anchor + 1):
+                    texts.setdefault(p, cells[p].source)
+        texts = {p: text.replace(PLACEHOLDER, "").strip() for p, text in sorted(texts.items())}
+        if not any(texts.values()):
+            # A blank answer scores 0 unseen, so any prose that may be the answer goes to a marker.
+            start = self._start_of_question(notebook, min(texts, default=0))
+            texts = {p: self._added_prose(cells[p]) for p in range(start, len(cells))}
+        found = tuple(p for p, text in texts.items() if text)
+        text = "\n\n".join(dict.fromkeys(_with_pictures(texts[p], cells[p]) for p in found))
+        in_place = len(found) == 1 and found[0] in marked and cells[found[0]].kind == "markdown"
+        if in_place or not found:
+            return text, ""
+        numbers = ", ".join(str(p + 1) for p in found[:5])
+        return text, f"The written answer {name} was taken from cell {numbers}."
+
+    def _typed_into_the_question(self, notebook: Notebook, name: str) -> dict[int, str]:
+        """By the position of each cell that asks it, perhaps with nothing typed."""
+        asked = [above for above, cell in pairwise(self._blank.cells) if cell.grade_id == name]
+        return {
+            position: _after_prompt(cell.source, prompt.source)
+            * (not self._lesson.was_handed_out(cell.source))
+            for prompt, opening in zip(asked, map(_opening, asked))
+            for position, cell in enumerate(notebook.cells)
+            if _opening(cell) == opening
+        }
+
+    def _start_of_question(self, notebook: Notebook, anchor: int) -> int:
+        """An earlier edition's question is not known by its words, but is just above the answer."""
+        above = (p for p in reversed(range(anchor)) if self._is_the_lessons(notebook.cells[p]))
+        return next(above, 0)
+
+    def _added_prose(self, cell: Cell) -> str:
+        """The words of a new cell, or those typed at the end of one of the lesson's."""
+        lines = cell.source.split("\n")
+        if self._lesson.was_handed_out(cell.source) or _is_code_to_grade(cell, self._lesson):
+            return ""
+        ends = range(min(len(lines), MAX_LINES), 0, -1)
+        end = next((n for n in ends if self._lesson.was_handed_out("\n".join(lines[:n]))), 0)
+        text = "\n".join(lines[end:]).replace(PLACEHOLDER, "").strip()
+        if cell.kind == "code":
+            return text if _holds_prose(text) and (end or not self._is_the_lessons(cell)) else ""
+        return text if end or not self._is_the_lessons(cell) else ""
+
+    def _is_the_lessons(self, cell: Cell) -> bool:
+        if cell.grade_id or cell.id in self._ids or _opening(cell) in self._openings:
+            return True
+        is_blank = cell.source.strip() in ("", PLACEHOLDER)
+        return not is_blank and self._lesson.was_handed_out(cell.source)
+
+
+def _essence(source: str) -> str:
     """A cell's text without the spacing that editors and formatters change."""
     return "".join(source.split())
 
 
-def disturbances(notebook: Notebook, release: Notebook, exercises: Sequence[str]) -> Iterator[str]:
-    """A sentence for each change to the grading cells. None of them affects a score."""
-    if not any(cell.grade_id for cell in notebook.cells):
-        yield "The cells' grading metadata was missing; answers were found by their content."
-    present = {essence(cell.source) for cell in notebook.cells if _would_run(cell)}
-    tests = {cell.grade_id: essence(cell.source) for cell in release.cells}
-    if changed := [name for name in exercises if tests[f"test_{name}"] not in present]:
-        yield (
-            f"The test cell of {', '.join(changed)} was deleted, edited or switched off; "
-            "the lesson's own tests were run all the same."
-        )
-
-
-def _would_run(cell: Cell) -> bool:
-    return cell.kind == "code" and not cell.skipped
-
-
-def written_answer(notebook: Notebook, release: Notebook, name: str) -> tuple[str, str]:
-    """The text of an answer, and the repair, if it took one."""
-    place = next(p for p, cell in enumerate(release.cells) if cell.grade_id == name)
-    prompt, cells = release.cells[place - 1], notebook.cells
-    release_ids = {cell.id for cell in release.cells}
-    openings = {_opening(cell) for cell in release.cells} - {essence(PLACEHOLDER), ""}
-    # Jupyter keeps a cell's id when a tool strips its metadata.
-    marked = [p for p, cell in enumerate(cells) if name in (cell.grade_id, cell.id)]
-    opening = _opening(prompt)
-    prompts = [p for p, cell in enumerate(cells) if _opening(cell) == opening]
-
-    texts = {p: _after_prompt(cells[p].source, prompt.source) for p in prompts}
-    texts |= {p: cells[p].source for p in marked if p not in texts}
-    for anchor, following in pairwise([*sorted(texts), len(cells)]):
-        for p in range(anchor + 1, following):
-            if _is_the_lessons(cells[p], release_ids, openings):
-                break
-            is_text = cells[p].kind != "code" or _is_all_comment(cells[p].source)
-            if is_text or (not marked and p == anchor + 1):
-                texts.setdefault(p, cells[p].source)
-    texts = {p: text.replace(PLACEHOLDER, "").strip() for p, text in sorted(texts.items())}
-    if not any(texts.values()):
-        # A blank answer scores 0 unseen, so any prose that may be the answer goes to a marker.
-        texts = {
-            p: cells[p].source.strip()
-            for p in range(max(texts, default=-1) + 1, len(cells))
-            if _is_prose(cells[p]) and not _is_the_lessons(cells[p], release_ids, openings)
-        }
-    found = tuple(p for p, text in texts.items() if text)
-    text = "\n\n".join(dict.fromkeys(texts[p] for p in found))
-    in_place = len(found) == 1 and found[0] in marked and cells[found[0]].kind == "markdown"
-    if in_place or not found:
-        return text, ""
-    numbers = ", ".join(str(p + 1) for p in found[:5])
-    return text, f"The written answer {name} was taken from cell {numbers}."
-
-
 def _opening(cell: Cell) -> str:
-    return essence(cell.source)[:OPENING]
-
-
-def _is_the_lessons(cell: Cell, ids: set[str], openings: set[str]) -> bool:
-    """Whether the cell was handed out, perhaps in an earlier wording."""
-    return bool(cell.grade_id or (cell.id and cell.id in ids)) or _opening(cell) in openings
+    return _essence(cell.source[: 4 * OPENING])[:OPENING]
 
 
 def _after_prompt(source: str, prompt: str) -> str:
     """What the student typed into the question's own cell."""
-    asked = {essence(line) for line in prompt.split("\n")}
+    asked = {_essence(line) for line in prompt.split("\n")}
     lines = source.split("\n")
     # If part of the question is gone, this is another edition of it.
-    if not asked <= set(map(essence, lines)) | {""}:
+    if not asked <= set(map(_essence, lines)) | {""}:
         return source.removeprefix(prompt) if source.startswith(prompt) else ""
-    return "\n".join(line for line in lines if essence(line) not in asked)
+    return "\n".join(line for line in lines if _essence(line) not in asked)
 
 
-def _is_prose(cell: Cell) -> bool:
-    return cell.kind != "code" and not re.search(
-        rf"(?m)^[ \t]*def \w+\(|{PLACEHOLDER}", cell.source
-    )
+def _is_code_to_grade(cell: Cell, lesson: Lesson) -> bool:
+    if cell.kind != "code" and cell.source.lstrip().startswith("def "):
+        return True
+    return any(f"def {name}(" in cell.source for name in lesson.exercise_names)
 
 
-def _is_all_comment(source: str) -> bool:
-    return not re.search(r"(?m)^[ \t]*[^#\s]", source)
+def _holds_prose(code: str) -> bool:
+    """Whether two words stand side by side, as they do in Python only beside a keyword."""
+    code = re.sub(r"(?m)^[ \t]*(?:[%!]|(?:from [\w.]+ )?import |def ).*", "", code)
+    pairs = (found.groups() for found in _WORD_PAIR.finditer(code))
+    has_pair = any(not any(map(keyword.iskeyword, pair)) for pair in pairs)
+    is_all_comment = not re.search(r"(?m)^[ \t]*[^#\s]", code) and "#" in code
+    return has_pair or is_all_comment or bool(_UNSPACED_SCRIPT.search(code))
+
+
+def _with_pictures(text: str, cell: Cell) -> str:
+    """Pasted pictures are part of an answer, so they go into its text as Colab has them."""
+    for name, bundle in list(cell.attachments.items())[:MAX_PICTURES]:
+        for kind in ("image/png", "image/jpeg"):
+            if isinstance(bundle, dict) and isinstance(data := bundle.get(kind), str):
+                address = f"data:{kind};base64," + re.sub("[^A-Za-z0-9+/=]", "", data)
+                text = text.replace(f"(attachment:{name})", f"({address})", 1)
+    return text

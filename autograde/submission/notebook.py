@@ -8,12 +8,13 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from coursekit.editions import KIT_TITLE
+
 MAX_BYTES = 64 * 2**20
 MAX_JSON_VALUES = 3_000_000
 MAX_CELLS = 5_000
 MAX_LINES = 200_000
 NBGRADER_SCHEMA = 3
-KIT_TITLE = '# @title The course kit: run this cell first { display-mode: "form" }'
 
 _OTHER_FORMATS = (
     (rb"\A%PDF", "a PDF"),
@@ -42,6 +43,13 @@ class Cell:
     skipped: bool = False  # tagged so that nbgrader would not run it
     outputs: tuple[dict[str, Any], ...] = field(default=(), repr=False)
     attachments: dict[str, Any] = field(default_factory=dict, repr=False)
+    execution_count: int = 0
+
+    @property
+    def printed(self) -> str:
+        """The text of its saved outputs."""
+        texts = (o.get("text", _as_dict(o.get("data")).get("text/plain")) for o in self.outputs)
+        return "\n".join(map(_text, texts))
 
 
 @dataclass(frozen=True)
@@ -126,6 +134,7 @@ def _cell(stored: dict[str, Any]) -> Cell:
         skipped="skip-execution" in _text(metadata.get("tags")),
         outputs=tuple(_dicts(stored.get("outputs"))),
         attachments=_as_dict(stored.get("attachments")),
+        execution_count=count if type(count := stored.get("execution_count")) is int else 0,
     )
 
 

@@ -6,6 +6,8 @@ import textwrap
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from autograde.submission.statements import Statement
+
 MAX_CELL_CHARACTERS = 200_000
 MAX_JOINED_BLOCKS = 50
 
@@ -16,7 +18,9 @@ _NOT_PYTHON = re.compile(
     r"(?m)^([ \t]*)(?:(?:\w[\w, ]*= *)?(?:%[a-zA-Z]|![^=\n]).*|\?.+|[\w.]+\?+)$"
 )
 _PROMPT = re.compile(r"(?m)^(?:>>>|\.\.\.|In \[\d+\]:| +\.\.\.:)(?: |$)")
-_PRINTED_F_STRING = re.compile(r"""(?m)^([ \t]*)print\(f["'].*\)[ \t]*$""")
+_BINDING_MAGIC = re.compile(r"(?m)^[^#\n]*?%(?:run|pylab|load|store|xdel|reset|macro|rerun)\b")
+_F_STRING = re.compile(r"""(?i)\b(?:rf|fr?)["'].*["']""")
+_NEWER_SYNTAX = re.compile(r"""^type \w+.*=|^(?:def|class) \w+\[|^except [\w.]+,|\bt["']""")
 _CONTINUES_A_BLOCK = re.compile(r"$|[\s#)\]}]|(?:else|elif|except|finally)\b")
 _LEFT_OPEN = re.compile("never closed|unterminated triple")
 
@@ -33,15 +37,17 @@ class Fault:
 
 @dataclass
 class ParsedCell:
-    statements: list[tuple[ast.stmt, int, str]] = field(default_factory=list)  # node, line, text
+    number: int
+    statements: list[Statement] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
-    had_magics: bool = False
+    has_binding_magics: bool = False  # such as %run, which may give any name a value
+    is_newer: bool = False  # it seems written for a newer Python
     module: tuple[str, str] | None = None  # the name and text that %%writefile gave it
 
 
-def parse_cell(source: str) -> ParsedCell:
+def parse_cell(source: str, number: int = 0) -> ParsedCell:
     """Read a cell as IPython would, but lose only the blocks that hold a syntax error."""
-    cell = ParsedCell()
+    cell = ParsedCell(number)
     if len(source) > MAX_CELL_CHARACTERS:
         reason = f"the cell has more than {MAX_CELL_CHARACTERS:,} characters"
         cell.faults.append(Fault(1, reason, "", ""))
@@ -54,17 +60,15 @@ def parse_cell(source: str) -> ParsedCell:
 
 def _without_magics(cell: ParsedCell, source: str) -> str:
     if magic := _CELL_MAGIC.match(source):
-        cell.had_magics = True
         source = "\n" * magic[0].count("\n") + source[magic.end() :]
-        if magic[1] in ("writefile", "file") and (name := re.search(r"(\w+)\.py\b", magic[2])):
+        if magic[1] in ("writefile", "file") and (name := re.search(r"(\w+\.\w+)\W*$", magic[2])):
             cell.module = name[1], source
         if magic[1] not in _MAGICS_AROUND_PYTHON:
             return ""
     if source.lstrip().startswith((">>>", "In [")):
         source = _PROMPT.sub("", source)
-    python = _NOT_PYTHON.sub(r"\1pass", _TIMED.sub(r"\1", source))
-    cell.had_magics |= python != source
-    return textwrap.dedent(python)
+    cell.has_binding_magics = bool(_BINDING_MAGIC.search(source))
+    return textwrap.dedent(_NOT_PYTHON.sub(r"\1pass", _TIMED.sub(r"\1", source)))
 
 
 def _add_sound_blocks(cell: ParsedCell, lines: list[str]) -> None:
@@ -82,10 +86,10 @@ def _add_sound_blocks(cell: ParsedCell, lines: list[str]) -> None:
             block = "\n".join(lines[starts[first] : starts[last]])
             fault = _add_statements(cell, block, starts[first])
             if fault and fault.reason.startswith("f-string"):
-                # Python 3.12 allows quotes that 3.11 does not, and what is printed is not graded.
-                fault = _add_statements(
-                    cell, _PRINTED_F_STRING.sub(r"\1pass", block), starts[first]
-                )
+                # Python 3.12 allows quotes that 3.11 does not, and text is seldom part of a result.
+                cell.is_newer = True
+                fault = _add_statements(cell, _F_STRING.sub('""', block), starts[first]) and fault
+            cell.is_newer |= bool(fault and _NEWER_SYNTAX.search(fault.quoted))
             faults.append(fault)
             if not (fault and _LEFT_OPEN.search(fault.reason)):
                 break
@@ -111,5 +115,6 @@ def _add_statements(cell: ParsedCell, text: str, lines_above: int) -> Fault | No
         own = lines[first - 1 : node.end_lineno]
         own[-1] = own[-1][: node.end_col_offset]
         own[0] = own[0][node.col_offset :]
-        cell.statements.append((node, lines_above + first, b"\n".join(own).decode()))
+        source = b"\n".join(own).decode()
+        cell.statements.append(Statement(node, cell.number, lines_above + first, source))
     return None

@@ -1,4 +1,4 @@
-"""The student's code, cut down to what one exercise or test needs. All of it is plain data."""
+"""The student's code, as one exercise or test needs it. All of it is plain data."""
 
 from dataclasses import dataclass
 
@@ -7,33 +7,42 @@ from coursekit.checking.plain import record
 
 @record
 @dataclass(frozen=True)
+class CellText:
+    number: int  # counting from 1
+    source: str
+    grade_id: str = ""
+    is_code: bool = True
+    is_edited: bool = True  # the lesson was not handed out with this text
+    execution_count: int = 0
+
+
+@record
+@dataclass(frozen=True)
 class Step:
-    """One top-level statement, and where it stands in the notebook."""
+    """A top-level statement of a slice, or a cell of a replay, and where it is in the notebook."""
 
     cell: int
     line: int
     source: str
-    defines: tuple[str, ...] = ()  # the exercises whose names it may bind
 
 
 @record
 @dataclass(frozen=True)
 class Program:
     steps: tuple[Step, ...]
-    exercises: tuple[str, ...]  # those that it uses, defined or not
-    modules: tuple[tuple[str, str], ...] = ()  # the name and text of each made by %%writefile
+    exercises: tuple[str, ...]  # those that the answer may use, defined or not
+    code: str  # what to show of it: the answer, with the student's own helpers
+    is_replay: bool = False
 
 
 @record
 @dataclass(frozen=True)
 class Answer:
-    """`readings` are the ways in which the notebook may have been run; the best one counts.
-
-    There are none if the exercise was not attempted, or is lost to `syntax_error`.
-    """
+    """There is no `slice` if the exercise was not attempted, or is lost to `syntax_error`."""
 
     code: str
-    readings: tuple[Program, ...] = ()
+    slice: Program | None
+    is_plain: bool  # nothing else in the notebook seems able to change what the slice does
     syntax_error: str = ""
 
 
@@ -41,15 +50,7 @@ class Answer:
 @dataclass(frozen=True)
 class Extraction:
     answers: dict[str, Answer]
-    tests: tuple[tuple[Program, ...], ...]  # the readings for each of the instructor's tests
+    tests: tuple[Answer, ...]  # what each of the instructor's test cells needs
+    modules: dict[str, str]  # the name and text of each file that %%writefile makes
     repairs: tuple[str, ...]
-
-
-@record
-@dataclass(frozen=True)
-class CellText:
-    number: int  # counting from 1
-    source: str
-    grade_id: str
-    is_code: bool
-    is_edited: bool  # the lesson was not handed out with this text
+    newer_syntax: tuple[int, ...]  # the cells that seem written for a newer Python

@@ -1,1 +1,1 @@
-"""The code that runs in workers. It must never import the reference or the exercises."""
+"""The code that runs in workers. It must never import a course or its exercises."""

@@ -1,6 +1,7 @@
 """Confine workers: Landlock and seccomp on Linux, Seatbelt on macOS, and resource limits."""
 
 import ctypes
+import json
 import os
 import resource
 import signal
@@ -9,60 +10,86 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
 
-from autograde.judge import limits
+from autograde.worker import limits
 from autograde.worker.files import UnlistedFinder, library_roots, readable
 
 LINUX = sys.platform == "linux"
 PR_SET_PDEATHSIG = 1
-BACKSTOP_CPU = 120  # seconds; ends a loop even if the judge is suspended
+BACKSTOP_CPU = 3600  # seconds; ends a loop even if the judge is suspended
+
+# Others give away the arguments and environment of the instructor's processes.
+_HARMLESS_SYSCTLS = ("hw.", "machdep.cpu.", "kern.os", "kern.version", "kern.hostname")
 
 _libc = ctypes.CDLL(None)
 
 
 class Sandbox:
-    """Made once in a nursery, which it confines too, and entered by each of its workers."""
+    """Made once in a fork server, which it confines too, and entered by each of its workers."""
 
     def __init__(self, home: Path, packages: Collection[str], private: Sequence[str]) -> None:
-        # nono's audit log is not used, and importing it takes longer than importing NumPy.
-        sys.modules["nono_py.audit"] = ModuleType("nono_py.audit")
-        import nono_py
-
-        self._nono = nono_py
         roots = library_roots()
         self._readable = readable(roots, packages, private)
         if LINUX:
+            # nono's audit log is not used, and importing it takes longer than importing NumPy.
+            sys.modules["nono_py.audit"] = ModuleType("nono_py.audit")
             from autograde.worker.syscalls import syscall_filter
 
             self._filter = syscall_filter()
             # Landlock's layers intersect. The long list is paid for once, here, and a worker
             # adds a short one that narrows writing from all scratch folders to its own.
-            self._allow_only(self._readable, home)
-            self._readable = roots
+            _landlock([*self._readable, Path("/proc")], home)
+            self._readable = [*roots, Path("/proc/self/maps")]  # which scikit-learn reads
         sys.meta_path.append(UnlistedFinder)
 
     def enter(self, scratch: Path) -> None:
-        self._allow_only(self._readable, scratch)
         if LINUX:
+            _landlock(self._readable, scratch)
             self._filter.load()
+        else:
+            _seatbelt(seatbelt_profile(self._readable, scratch))
 
-    def _allow_only(self, paths: Iterable[Path], writable: Path) -> None:
-        rights, mode = self._nono.CapabilitySet(), self._nono.AccessMode
-        for path in paths:
-            (rights.allow_path if path.is_dir() else rights.allow_file)(str(path), mode.READ)
-        rights.allow_path(str(writable), mode.READ_WRITE)
-        rights.allow_file(os.devnull, mode.READ_WRITE)
-        if not LINUX:
-            rights.block_network()
-            rights.platform_rule("(deny process-fork)")
-        self._nono.apply(rights)
+
+def _landlock(paths: Iterable[Path], writable: Path) -> None:
+    import nono_py
+
+    rights, mode = nono_py.CapabilitySet(), nono_py.AccessMode
+    for path in paths:
+        (rights.allow_path if path.is_dir() else rights.allow_file)(str(path), mode.READ)
+    rights.allow_path(str(writable), mode.READ_WRITE)
+    rights.allow_file(os.devnull, mode.READ_WRITE)
+    nono_py.apply(rights)
+
+
+def seatbelt_profile(paths: Iterable[Path], writable: Path) -> str:
+    """Written here, because nono's own leaves DNS and Mach services open whatever is added."""
+
+    def under(*places: Path) -> str:
+        quoted = (json.dumps(str(place), ensure_ascii=False) for place in places)
+        return " ".join(f"(subpath {place})" for place in quoted)
+
+    sysctls = " ".join(f'(sysctl-name-prefix "{prefix}")' for prefix in _HARMLESS_SYSCTLS)
+    return f"""(version 1)
+(deny default)
+(deny process-info*)
+(allow process-info* (target self))
+(allow signal (target self))
+(allow sysctl-read {sysctls})
+(allow file-read-metadata)
+(allow file-read* file-map-executable {under(*paths)})
+(allow file-read* file-write* {under(writable, Path(os.devnull))})
+"""
+
+
+def _seatbelt(profile: str) -> None:
+    problem = ctypes.c_char_p()
+    if _libc.sandbox_init(profile.encode(), ctypes.c_uint64(0), ctypes.byref(problem)):
+        raise OSError(f"Seatbelt refused the profile: {problem.value!r}")
 
 
 def address_space() -> int:
-    """The size of this process in bytes, found without /proc, which a nursery cannot open."""
-    return int(os.pread(_STATM, 64, 0).split()[0]) * resource.getpagesize() if LINUX else 0
-
-
-_STATM = os.open("/proc/self/statm", os.O_RDONLY) if LINUX else -1
+    """The size of this process in bytes."""
+    pages = Path("/proc/self/statm").read_bytes().split()[0] if LINUX else 0
+    return int(pages) * resource.getpagesize()
 
 
 def limit_resources(starting_size: int) -> None:

@@ -8,6 +8,7 @@ import sysconfig
 from collections.abc import Collection, Iterator, Sequence
 from importlib.machinery import ModuleSpec, all_suffixes
 from importlib.util import spec_from_file_location
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,9 @@ def readable(
     own = {Path(entry).resolve() for entry in sys.path}
     secrets = {Path(path).resolve() for path in private}
     secrets |= {(entry / name).resolve() for entry in own for name in packages}
+    for entry, name in product(own, packages):  # one that is a single module
+        modules = [*entry.glob(f"{name}.*"), *entry.glob(f"__pycache__/{name}.*")]
+        secrets.update(module.resolve() for module in modules)
     for root in roots:
         # Another Python may have another copy of the course installed.
         for pattern in ("*-packages", "python*/*-packages"):

@@ -1,4 +1,4 @@
-"""The nursery: a warm process that forks workers, and sees nothing of what they are sent."""
+"""The fork server: a warm process that forks workers, and sees nothing of what they are sent."""
 
 import gc
 import json
@@ -14,47 +14,45 @@ from typing import Any, NoReturn
 
 from autograde.worker import tasks
 from autograde.worker.confinement import Sandbox, address_space, limit_resources
-from autograde.worker.wire import ORDER_SIZE, Kind, Wire
+from autograde.worker.wire import ORDER_SIZE, Message, Wire
 
-NURSERY_FILES = 256  # far more descriptors than a nursery ever has open
+SERVER_FILES = 256  # far more descriptors than a fork server ever has open
 
 
 def serve(control: socket.socket, settings: dict[str, Any]) -> None:
     """Obey the judge until it hangs up, as it does even when killed; then leave nothing behind."""
     home = Path.cwd()
     try:
-        for module in settings["preload"]:
-            import_module(module)
-        tasks.warm_up()
+        tasks.warm_up(settings["barred"], settings["shell"])
         sandbox = None
         if settings["sandbox"]:
-            sandbox = Sandbox(home, settings["packages"], settings["private"])
+            sandbox = Sandbox(home, settings["barred"], settings["private"])
     except Exception as error:
         _reply(control, f"{type(error).__name__}: {error}"[:200])
         return
     _reply(control, "")
-    brood = _Brood(home, sandbox)
+    workers = _Workers(home, sandbox)
     try:
         with suppress(ConnectionError):
-            while _obey(control, brood):
-                brood.bury(os.WNOHANG)
+            while _obey(control, workers):
+                workers.reap(os.WNOHANG)
     finally:
-        for pid in list(brood.scratch):
-            brood.dismiss(pid)
-        brood.bury(0)
+        for pid in list(workers.scratch):
+            workers.dismiss(pid)
+        workers.reap(0)
 
 
-def _obey(control: socket.socket, brood: "_Brood") -> bool:
+def _obey(control: socket.socket, workers: "_Workers") -> bool:
     order, pipes, _, _ = socket.recv_fds(control, ORDER_SIZE, 2)
     if not order:
         return False
     verb, argument = json.loads(order)
     if verb == "fork":
-        _reply(control, brood.fork(argument, pipes))
+        _reply(control, workers.fork(argument, pipes))
     elif verb == "poll":
-        _reply(control, brood.poll(argument))
+        _reply(control, workers.poll(argument))
     else:
-        brood.dismiss(argument)
+        workers.dismiss(argument)
     return True
 
 
@@ -62,8 +60,8 @@ def _reply(control: socket.socket, value: object) -> None:
     control.sendall(json.dumps(value).encode() + b"\n")
 
 
-class _Brood:
-    """The nursery's workers, each with its scratch folder until it is dead."""
+class _Workers:
+    """The server's children, each with its scratch folder until it is dead."""
 
     def __init__(self, home: Path, sandbox: Sandbox | None) -> None:
         self.scratch: dict[int, Path] = {}
@@ -90,7 +88,7 @@ class _Brood:
             incoming, outgoing = 3, 4
             for source, target in zip([os.dup(pipe) for pipe in pipes], (incoming, outgoing)):
                 os.dup2(source, target)
-            os.closerange(outgoing + 1, NURSERY_FILES)
+            os.closerange(outgoing + 1, SERVER_FILES)
             wire = Wire(os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb"))
             try:
                 os.setsid()
@@ -99,7 +97,7 @@ class _Brood:
                 if self._sandbox:
                     self._sandbox.enter(scratch)
             except Exception as error:
-                wire.send(Kind.FAULT, f"{type(error).__name__}: {error}".encode())
+                wire.send(Message.FAULT, f"{type(error).__name__}: {error}".encode())
             else:
                 tasks.perform(wire)
         finally:
@@ -120,7 +118,7 @@ class _Brood:
                 os.killpg(pid, signal.SIGKILL)
         self._dismissed.add(pid)
 
-    def bury(self, options: int) -> None:
+    def reap(self, options: int) -> None:
         for pid in [pid for pid in self._dismissed if self.poll(pid, options) is not None]:
             self._dismissed.remove(pid)
             del self._exit_codes[pid]

@@ -1,55 +1,105 @@
-"""Run a program's statements in a fresh namespace, as a notebook's kernel would."""
+"""Run a program in a fresh namespace: a slice by itself, and a replay through IPython."""
 
 import __future__
 
-import ast
 import linecache
 import math
 import sys
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from functools import cache
 from types import ModuleType
 from typing import Any
 
+from autograde.submission.parsing import parse_cell
 from autograde.submission.programs import Program, Step
-from autograde.submission.statements import bound_by
-from autograde.worker.oracle import Proxy
-from autograde.worker.stand_ins import make_repeatable
+from autograde.worker import stand_ins
 from coursekit.checking.stopwatch import time_limit
 
 MAX_PROBLEM = 300
-BARRED: set[str] = set()  # the packages that this process cannot import
 
 
 def define(
-    program: Program, proxies: dict[str, Proxy], cpu: float
+    program: Program, proxies: Mapping[str, Any], cpu: float
 ) -> tuple[dict[str, Any], tuple[str, ...]]:
-    """The notebook's globals, and a line about each statement that failed."""
-    make_repeatable()
-    notebook = sys.modules["__main__"] = ModuleType("__main__")
-    namespace = vars(notebook)
+    """The notebook's globals, and a line about each statement that failed.
+
+    Each proxy holds its exercise's name, whatever the statements bind to it.
+    """
+    stand_ins.make_repeatable()
+    if program.is_replay:
+        stand_ins.supply_missing_packages()
+        namespace, run = shell().user_ns, _run_in_ipython
+        steps = [step for cell in program.steps for step in _statements(cell, program.exercises)]
+    else:
+        notebook = sys.modules["__main__"] = ModuleType("__main__")
+        namespace, run, steps = vars(notebook), _run, list(program.steps)
+        _register_sources(steps)
     namespace.update(proxies)
-    for name, text in program.modules:
-        Path(f"{name}.py").write_text(text, "utf-8")
-    _register_sources(program.steps)
 
     errors: dict[Step, BaseException | None] = {}
-    waiting = list(program.steps)
-    while waiting:
-        for step in waiting:
-            before = {name: namespace[name] for name in program.exercises if name in namespace}
-            errors[step] = _run(step, namespace, cpu)
-            _keep_answers(step, namespace, before, proxies)
+    while steps:
+        for step in steps:
+            try:
+                with time_limit(cpu, math.inf, namespace):
+                    errors[step] = run(step, namespace)
+            except BaseException as error:
+                errors[step] = error
+            for name, proxy in proxies.items():
+                proxy.stand_in_for(namespace.get(name))
+                namespace[name] = proxy
         # A statement that needs a name from further down gets another turn.
-        again = [step for step in waiting if isinstance(errors[step], NameError)]
-        waiting = again if len(again) < len(waiting) else []
+        again = [step for step in steps if isinstance(errors[step], NameError)]
+        steps = again if len(again) < len(steps) else []
     return namespace, tuple(_described(step, error) for step, error in errors.items() if error)
+
+
+@cache
+def shell() -> Any:
+    """IPython without a screen, a history or a command line. A fork server makes it ahead."""
+    from IPython.core.interactiveshell import InteractiveShell
+    from traitlets.config import Config
+
+    class Shell(InteractiveShell):
+        enable_gui = showtraceback = showsyntaxerror = stand_ins.nothing
+        system = getoutput = stand_ins.nothing
+        ask_exit = sys.exit
+
+        def enable_matplotlib(self, gui: object = None) -> tuple[None, str]:
+            return None, "agg"
+
+    settings = Config(HistoryManager={"enabled": False}, ScriptMagics={"script_magics": []})
+    made = Shell.instance(config=settings)
+    made.compile.flags |= __future__.annotations.compiler_flag
+    return made
+
+
+def _statements(cell: Step, exercises: Sequence[str]) -> list[Step]:
+    """One by one, so that a statement which fails only here takes no other with it."""
+    python = shell().transform_cell(cell.source)
+    offset = len(cell.source) - len(cell.source.lstrip("\n"))
+    return [
+        Step(cell.cell, offset + statement.line, statement.source)
+        for statement in parse_cell(python).statements
+        if not (statement.is_stub and statement.binds & set(exercises))
+    ]
+
+
+def _run_in_ipython(step: Step, namespace: dict[str, Any]) -> BaseException | None:
+    outcome = shell().run_cell(step.source, silent=True)
+    return outcome.error_before_exec or outcome.error_in_exec
+
+
+def _run(step: Step, namespace: dict[str, Any]) -> BaseException | None:
+    text = "\n" * (step.line - 1) + step.source
+    exec(compile(text, _file_name(step), "exec", __future__.annotations.compiler_flag), namespace)
+    return None
 
 
 def _file_name(step: Step) -> str:
     return f"cell {step.cell}"
 
 
-def _register_sources(steps: tuple[Step, ...]) -> None:
+def _register_sources(steps: Sequence[Step]) -> None:
     cells: dict[str, list[str]] = {}
     for step in steps:
         lines = cells.setdefault(_file_name(step), [])
@@ -57,45 +107,6 @@ def _register_sources(steps: tuple[Step, ...]) -> None:
         lines[step.line - 1 :] = [line + "\n" for line in step.source.split("\n")]
     for name, lines in cells.items():
         linecache.cache[name] = (0, None, lines, name)
-
-
-def _run(step: Step, namespace: dict[str, Any], cpu: float) -> BaseException | None:
-    text = "\n" * (step.line - 1) + step.source
-    try:
-        code = compile(text, _file_name(step), "exec", __future__.annotations.compiler_flag)
-        with time_limit(cpu, math.inf, namespace):
-            exec(code, namespace)
-    except BaseException as error:
-        if isinstance(error, ImportError | PermissionError):
-            namespace.update(_ready_made_names(step))
-        return error
-    return None
-
-
-def _ready_made_names(step: Step) -> dict[str, ModuleType]:
-    """Empty modules for a barred import, so that using it is reported as it is at home."""
-    (node,) = ast.parse(step.source).body
-    if not isinstance(node, ast.Import | ast.ImportFrom):
-        return {}
-    origins = {bound_by(alias): getattr(node, "module", None) or alias.name for alias in node.names}
-    return {
-        name: ModuleType(origin)
-        for name, origin in origins.items()
-        if origin.partition(".")[0] in BARRED
-    }
-
-
-def _keep_answers(
-    step: Step, namespace: dict[str, Any], before: dict[str, Any], proxies: dict[str, Proxy]
-) -> None:
-    """Undo a statement's reuse of an exercise's name, and keep the proxies in place."""
-    for name, earlier in before.items():
-        now = namespace.get(name)
-        is_definition = name in step.defines and callable(now)
-        if name in proxies and is_definition and now is not earlier:
-            proxies[name].stand_in_for(now)
-        if name in proxies or not is_definition:
-            namespace[name] = earlier
 
 
 def _described(step: Step, error: BaseException) -> str:

@@ -1,40 +1,46 @@
-"""Both ends of the retry, in which the reference answers calls to a wrong earlier answer.
+"""Both ends of the retry, in which a model answer takes the calls to a wrong earlier answer.
 
-A `Proxy` lives beside the student's code. `answer_calls` runs in a worker of its own, under the
-same limits, because the student chooses the arguments. The judge only carries their bytes.
+A `Proxy` lives beside the student's code. The oracle is a worker of its own, under the same limits,
+because the student chooses the arguments. The judge only carries their bytes.
 """
 
 import builtins
 import copy
 import inspect
-import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from itertools import chain, repeat
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
-from autograde.worker.wire import Kind, Wire
+from autograde.submission.programs import Program
+from autograde.worker import kernel, limits
+from autograde.worker.stand_ins import make_repeatable
+from autograde.worker.wire import Message, Wire
 from coursekit.checking import RNG, plain
+
+# By name: the function, its signature, and typical arguments.
+_offered: dict[str, tuple[Callable[..., Any], inspect.Signature, tuple[Any, ...]]] = {}
 
 
 class Proxy:
-    __module__ = "__main__"  # or an answer that calls it would seem to use the autograder
-
     def __init__(self, name: str, wire: Wire) -> None:
         self.__name__, self._wire = name, wire
         self._signature: inspect.Signature | None = None
 
     def stand_in_for(self, function: Any) -> None:
         """Accept keywords as the student's own version names them."""
-        with suppress(ValueError, TypeError):
-            self._signature = inspect.signature(function)
+        if function is not self:
+            with suppress(ValueError, TypeError):
+                self._signature = inspect.signature(function)
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         if keywords and self._signature:
             bound = self._signature.bind(*args, **keywords)
             args, keywords = bound.args, bound.kwargs
-        self._wire.send(Kind.CALL, plain.dumps((self.__name__, _sent(args), _sent(keywords))))
+        self._wire.send(Message.CALL, plain.dumps((self.__name__, _sent(args), _sent(keywords))))
         error, value = plain.loads(self._wire.receive()[1])
         if error:
             raise getattr(builtins, error, RuntimeError)(value)
@@ -52,26 +58,34 @@ def _sent(value: Any) -> Any:
     return np.asarray(value) if hasattr(value, "__array__") else value
 
 
-def answer_calls(wire: Wire, examples: dict[str, tuple[str, tuple[Any, ...]]]) -> NoReturn:
-    """`examples` holds the only functions on offer: the module of each, and typical arguments."""
-    reply = plain.dumps(None)
-    while True:
-        wire.send(Kind.DATA, reply)
-        _, call = wire.receive()
-        try:
-            name, args, keywords = plain.loads(call)
-            module, typical = examples[name]
-            function = getattr(sys.modules[module], name)
-            bound = inspect.signature(function).bind(*args, **keywords)
-            for (key, value), like in zip(bound.arguments.items(), chain(typical, repeat(None))):
-                bound.arguments[key] = _received(value, like)
-            reply = plain.dumps(("", function(*bound.args, **bound.kwargs)))
-        except Exception as error:
-            reply = plain.dumps((type(error).__name__, str(error)))
+def offer(models: dict[str, tuple[Program, tuple[Any, ...]]]) -> None:
+    """From now on answer for these exercises alone, each with its slice of the solved notebook."""
+    _offered.clear()
+    for name, (program, typical) in models.items():
+        _offered[name] = *_model(name, program), typical
+    make_repeatable()
+
+
+@cache
+def _model(name: str, program: Program) -> tuple[Callable[..., Any], inspect.Signature]:
+    function = kernel.define(program, {}, limits.STATEMENT_CPU)[0][name]
+    return function, inspect.signature(function)
+
+
+def answer(call: bytes) -> bytes:
+    try:
+        name, args, keywords = plain.loads(call)
+        function, signature, typical = _offered[name]
+        bound = signature.bind(*args, **keywords)
+        for (key, value), like in zip(bound.arguments.items(), chain(typical, repeat(None))):
+            bound.arguments[key] = _received(value, like)
+        return plain.dumps(("", function(*bound.args, **bound.kwargs)))
+    except Exception as error:
+        return plain.dumps((type(error).__name__, str(error)))
 
 
 def _received(value: Any, like: Any) -> Any:
-    """An answer may hold labels as floats, a column or a list. The reference needs them tidy."""
+    """An answer may hold labels as floats, a column or a list. A model needs them tidy."""
     if isinstance(value, dict) and RNG in value:
         return np.random.default_rng(value[RNG])
     if not isinstance(like, np.ndarray):

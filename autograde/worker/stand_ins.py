@@ -1,53 +1,109 @@
-"""Make a worker enough like a notebook's kernel, and the same on every run."""
+"""Make a worker enough like a notebook's kernel, and the same on every run.
+
+A stand-in computes nothing, so an answer that passes with one did not need the real thing.
+"""
 
 import builtins
 import random
 import site
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from types import ModuleType
+from collections.abc import Collection, Iterator
+from importlib.machinery import ModuleSpec
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
 
-# What is defined here would otherwise be reported as an answer's use of the autograder.
-__name__ = "stand_ins"
+import coursekit
+
+FOR_SHOW = ("tqdm",)  # packages that only ever display, and are stood in for even if installed
+
+supplied: set[str] = set()  # the packages that have been stood in for
+used: set[str] = set()  # those of them that code has touched
 
 
-def _nothing(*args: Any, **keywords: Any) -> None:
+def nothing(*args: Any, **keywords: Any) -> None:
     pass
 
 
-class _ProgressBar:
-    """tqdm, which Colab has and the grader may not, without the bar."""
+class StandIn(ModuleType):
+    """A package, or anything in one. Decorators and progress bars pass on what they are given."""
 
-    write = staticmethod(_nothing)
+    def __init__(self, name: str, *args: Any) -> None:
+        super().__init__(name)
+        self.__args = args
+        used.add(name.partition(".")[0])
 
-    def __init__(self, iterable: Iterable[Any] = (), *args: Any, **keywords: Any) -> None:
-        self.iterable, self.n, self.total = iterable, 0, keywords.get("total")
+    def __getattr__(self, name: str) -> "StandIn":
+        if name == "__all__":
+            raise ModuleNotFoundError(f"No module named {self.__name__!r}")
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return StandIn(f"{self.__name__}.{name}")
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return args[0] if args and callable(args[0]) else StandIn(self.__name__, *args)
+
+    __getitem__ = __call__
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.iterable)
+        if self.__name__.endswith("range"):  # trange and prange
+            return iter(range(*self.__args))
+        return iter(self.__args[0] if self.__args else ())
 
-    def __enter__(self) -> "_ProgressBar":
+    def __enter__(self) -> "StandIn":
         return self
 
-    __exit__ = _nothing
+    def __format__(self, form: str) -> str:
+        return ""
 
-    def __getattr__(self, name: str) -> Any:
-        return _nothing
+    def __mro_entries__(self, bases: object) -> tuple[()]:
+        return ()
+
+    __exit__ = __setitem__ = __instancecheck__ = __subclasscheck__ = nothing
 
 
-def install() -> None:
+class _Finder:
+    """Supplies the named packages or, given none, whatever a student's own code cannot find."""
+
+    def __init__(self, packages: Collection[str] | None) -> None:
+        self._packages = packages
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> Any:
+        package = name.partition(".")[0]
+        if self._packages is not None:
+            is_wanted = package in self._packages and package != "autograde"
+        else:
+            is_wanted = package in supplied or (name == package and _is_students(sys._getframe(1)))
+        return ModuleSpec(name, self, is_package=True) if is_wanted else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> StandIn:
+        supplied.add(spec.name.partition(".")[0])
+        return StandIn(spec.name)
+
+    exec_module = staticmethod(nothing)
+
+
+def _is_students(frame: FrameType) -> bool:
+    """Whether the import comes from a cell, or from a file in the scratch folder."""
+    while frame.f_back and frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    is_cell = frame.f_globals.get("__name__") == "__main__"
+    return is_cell or frame.f_code.co_filename.startswith(sys.path[-1])
+
+
+def install(barred: Collection[str]) -> None:
+    """A barred package can be imported, as it can at home: only its use loses the points."""
     site.setquit()
-    vars(builtins).update(display=_nothing, get_ipython=_nothing)
-    bars = ModuleType("tqdm")
-    vars(bars).update(tqdm=_ProgressBar, tqdm_notebook=_ProgressBar, __path__=[])
-    vars(bars).update(trange=lambda *bounds, **keywords: _ProgressBar(range(*bounds)))
-    sys.modules["tqdm"] = bars
-    for flavour in ("auto", "autonotebook", "notebook", "std"):
-        vars(bars)[flavour] = sys.modules[f"tqdm.{flavour}"] = bars
+    vars(builtins).update(display=nothing, get_ipython=nothing)
+    quiet = dict.fromkeys(("check", "explore", "hint", "progress", "show"), nothing)
+    vars(coursekit).update(quiet, ready=lambda *answers: True)
+    sys.meta_path.insert(0, _Finder({*barred, *FOR_SHOW}))
+
+
+def supply_missing_packages() -> None:
+    sys.meta_path.append(_Finder(None))
 
 
 def make_repeatable() -> None:
@@ -55,4 +111,4 @@ def make_repeatable() -> None:
     random.seed(0)
     np.random.seed(0)
     vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
-    vars(time)["sleep"] = _nothing
+    vars(time)["sleep"] = nothing

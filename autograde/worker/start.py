@@ -1,13 +1,12 @@
-"""Where a fresh interpreter begins: as a nursery or, on a system without fork, as one worker."""
+"""Where a fresh interpreter begins: as a fork server or, where there is no fork, as one worker."""
 
 import os
 import socket
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from autograde.worker import kernel, tasks
+from autograde.worker import tasks
 from autograde.worker.wire import Wire
 
 
@@ -16,14 +15,11 @@ def main(settings: dict[str, Any]) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in range(3):
         os.dup2(nowhere, standard)
-    kernel.BARRED.update(settings["packages"])
     if settings["forks"]:
         from autograde.worker.forking import serve
 
         serve(socket.socket(fileno=incoming), settings)
         os._exit(0)  # nothing is left to tidy, and the judge is waiting
-    for module in settings["preload"]:
-        import_module(module)
-    tasks.warm_up()
+    tasks.warm_up(settings["barred"], settings["shell"])
     tasks.move_into(Path.cwd())
     tasks.perform(Wire(os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")))

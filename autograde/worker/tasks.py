@@ -1,13 +1,15 @@
-"""What a worker can be asked to do. It serves one notebook, until the judge kills it."""
+"""What a worker can be asked to do, until the judge kills it."""
 
 import math
 import os
 import sys
 import tempfile
 import warnings
-from dataclasses import dataclass
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib import invalidate_caches
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -15,13 +17,14 @@ import numpy as np
 from autograde.submission.extraction import extract
 from autograde.submission.parsing import parse_cell
 from autograde.submission.programs import CellText, Program
-from autograde.worker import kernel, stand_ins
-from autograde.worker.oracle import Proxy, answer_calls
+from autograde.submission.replays import replays
+from autograde.worker import kernel, oracle, stand_ins
 from autograde.worker.probes import escapes
-from autograde.worker.wire import Kind, Wire
-from coursekit.checking import Attempt, Call, attempt, plain
-from coursekit.checking.inspection import survey
+from autograde.worker.wire import Message, Wire
+from coursekit.checking import RNG, Attempt, Call, attempt, plain
 from coursekit.checking.stopwatch import time_limit
+
+WARM_UP_ROUNDS = 10  # Python rewrites code that has run a few times, which a fork would copy
 
 
 @plain.record
@@ -29,14 +32,19 @@ from coursekit.checking.stopwatch import time_limit
 class Report:
     attempt: Attempt | None  # None if the function never came to be defined
     problems: tuple[str, ...]  # the top-level statements that failed
+    stood_in: tuple[str, ...]  # the packages that the answer used, and that were not really there
 
 
 def perform(wire: Wire) -> None:
-    wire.send(Kind.READY)
+    wire.send(Message.READY)
     while True:
-        task, *arguments = plain.loads(wire.receive()[1])
+        message, request = wire.receive()
         warnings.simplefilter("ignore")
-        wire.send(Kind.DATA, plain.dumps(_TASKS[task](wire, *arguments)))
+        if message == Message.CALL:
+            wire.send(Message.DATA, oracle.answer(request))
+        else:
+            task, *arguments = plain.loads(request)
+            wire.send(Message.DATA, plain.dumps(_TASKS[task](wire, *arguments)))
 
 
 def move_into(scratch: Path) -> None:
@@ -45,47 +53,66 @@ def move_into(scratch: Path) -> None:
     tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(scratch)
 
 
-def warm_up() -> None:
+def warm_up(barred: Collection[str], with_shell: bool) -> None:
     """Do once, before forking, what every worker would otherwise do for the first time."""
-    import coursekit.given  # noqa: F401
+    import coursekit.given
+    import coursekit.shapes
+    import coursekit.tutor  # noqa: F401
 
-    def sample(X: Any) -> Any:
-        return np.linalg.svd(X @ X.T)[1], np.unique(X), np.median(X)
+    def sample(X: Any, rng: np.random.Generator) -> Any:
+        return np.linalg.svd(X @ X.T)[1], np.unique(X), np.median(X), rng.choice(2, 1, False)
 
-    extract([CellText(1, "%time x = 1\ndef f(): x\n?", "", True, True)], "", ["f"])
-    plain.loads(plain.dumps(attempt(sample, [Call((np.eye(2),))])))
-    stand_ins.install()
+    stand_ins.install(barred)
+    program = extract([CellText(1, "def f(): x")], ["f"]).answers["f"].slice
+    assert program
+    calls = [Call((np.eye(2), RNG))]
+    for _ in range(WARM_UP_ROUNDS):
+        kernel.define(program, {}, 1)
+        plain.loads(plain.dumps(attempt(sample, calls)))
+    if with_shell:
+        kernel.shell().run_cell("%time pass", silent=True)
 
 
-def _attempt(wire: Wire, program: Program, name: str, mended: list[str], cpu: float) -> Report:
-    """Run an answer on the calls that follow. The reference stands in for the `mended` ones."""
-    namespace, problems = kernel.define(program, {n: Proxy(n, wire) for n in mended}, cpu)
-    wire.send(Kind.DEFINED)
+def _write_files(wire: Wire, files: dict[str, np.ndarray]) -> None:
+    for name, content in files.items():
+        with suppress(OSError, ValueError):  # no such name can be opened either
+            Path(name).write_bytes(content.tobytes())
+    invalidate_caches()
+
+
+def _attempt(wire: Wire, program: Program, cpu: float, name: str, mended: list[str]) -> Report:
+    """Run an answer on the calls that follow. The oracle stands in for the `mended` ones."""
+    namespace, problems = kernel.define(program, {n: oracle.Proxy(n, wire) for n in mended}, cpu)
+    wire.send(Message.DEFINED)
     calls, limit = plain.loads(wire.receive()[1])
-    function = namespace.get(name)
-    if callable(function):
-        return Report(attempt(function, calls, limit, wall=math.inf), problems)
-    is_barred = (
-        isinstance(function, ModuleType) and function.__name__.split(".")[0] in kernel.BARRED
-    )
-    return Report(Attempt((), survey(function).origins) if is_barred else None, problems)  # type: ignore[arg-type]
+    if not callable(function := namespace.get(name)):
+        return Report(None, problems, ())
+    stand_ins.used.clear()
+    tried = attempt(function, calls, limit, wall=math.inf)
+    # Our proxies and stand-ins are no use of the autograder.
+    origins = tuple(origin for origin in tried.origins if not origin.startswith(f"{__package__}."))
+    named = stand_ins.supplied & {origin.partition(".")[0] for origin in origins}
+    stood_in = sorted((stand_ins.used | named) - set(stand_ins.FOR_SHOW))
+    return Report(replace(tried, origins=origins), problems, tuple(stood_in))
 
 
 def _test(wire: Wire, program: Program, cpu: float) -> str:
     """Run an instructor's cell, and return the word that came with it only if it ran to its end."""
     namespace, _ = kernel.define(program, {}, cpu)
-    wire.send(Kind.DEFINED)
-    source, password = plain.loads(wire.receive()[1])
-    with time_limit(cpu, math.inf, namespace):
-        for _, _, statement in parse_cell(source).statements:
-            exec(statement, namespace)
+    wire.send(Message.DEFINED)
+    (source, password), limit = plain.loads(wire.receive()[1])
+    with time_limit(limit, math.inf, namespace):
+        for statement in parse_cell(source).statements:
+            exec(statement.source, namespace)
     return password
 
 
 _TASKS: dict[str, Any] = {
+    "files": _write_files,
     "attempt": _attempt,
     "test": _test,
-    "oracle": answer_calls,
+    "offer": lambda wire, *arguments: oracle.offer(*arguments),
     "extract": lambda wire, *arguments: extract(*arguments),
+    "replays": lambda wire, *arguments: replays(*arguments),
     "canary": lambda wire, *arguments: escapes(*arguments),
 }

@@ -1,20 +1,20 @@
-"""Messages between the judge and a worker: a kind, a length and that many bytes."""
+"""Messages between the judge and a worker: a type, a length and that many bytes."""
 
 import struct
 from enum import IntEnum
 from typing import IO
 
-ORDER_SIZE = 512  # orders to a nursery are padded to this, so that each is read alone
+ORDER_SIZE = 1024  # orders to a fork server are padded to this, so that each is read alone
 
 _HEADER = struct.Struct("!BI")
 
 
-class Kind(IntEnum):
+class Message(IntEnum):
     READY = 1  # confined, and has run nobody's code yet
     FAULT = 2  # could not get ready
     DATA = 3  # a request, or its result
     DEFINED = 4  # has run the notebook's statements, and goes on to the cases
-    CALL = 5  # asks the reference to answer a call
+    CALL = 5  # asks the oracle to answer a call
 
 
 class TooLong(Exception):
@@ -25,15 +25,15 @@ class Wire:
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
         self._incoming, self._outgoing = incoming, outgoing
 
-    def send(self, kind: Kind, payload: bytes = b"") -> None:
-        self._outgoing.write(_HEADER.pack(kind, len(payload)) + payload)
+    def send(self, message: Message, payload: bytes = b"") -> None:
+        self._outgoing.write(_HEADER.pack(message, len(payload)) + payload)
         self._outgoing.flush()
 
     def receive(self, limit: int = 2**32) -> tuple[int, bytes]:
-        kind, length = _HEADER.unpack(self._read(_HEADER.size))
+        message, length = _HEADER.unpack(self._read(_HEADER.size))
         if length > limit:
             raise TooLong
-        return kind, self._read(length)
+        return message, self._read(length)
 
     def _read(self, length: int) -> bytes:
         data = self._incoming.read(length)

@@ -43,7 +43,7 @@ def test_a_rerun_grades_only_what_changed(room, monkeypatch):
     assert contents(download) == originals
     assert room.grade(one=RIGHT, two=RIGHT).graded == (("two", LESSON),)
     assert list(contents(room.root / "replaced").values()) == [WRONG]
-    monkeypatch.setattr(grading, "fingerprint", lambda lesson, seed: "an exercise has changed")
+    monkeypatch.setattr(grading, "cache_key", lambda lesson, seed: "an exercise has changed")
     assert len(room.refresh().graded) == 2
 
 

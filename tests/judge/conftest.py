@@ -1,18 +1,25 @@
 import os
+from contextlib import closing
 
 import pytest
 
 from autograde.course import built_in_course
 from autograde.judge import Job, Judge, confinement_problem
-from autograde.judge.limits import TimeLimits
+from autograde.judge.examiner import Examiner
+from autograde.judge.jobs import Settings
 
 COURSE, SEED = built_in_course(), 2718
-IMPATIENT = TimeLimits(cpu=0.2, idle=0.5)
+IMPATIENT = 0.06  # of each time limit
 
 
-def grader(judge):
+def examining(sandbox, time_scale=1, course=None):
+    """An examiner in this process, where a test can reach it."""
+    return closing(Examiner(Settings(course, SEED, sandbox, time_scale)))
+
+
+def grader(examiner):
     def grade(draft, **tests):
-        [(_, result)] = judge.grade([Job("key", draft.lesson, draft.saved(), draft.files, tests)])
+        result = examiner.grade(Job("key", draft.lesson, draft.saved(), draft.files, tests))
         assert result.results, result
         return result
 
@@ -45,12 +52,18 @@ def judge(sandbox):
 
 
 @pytest.fixture(scope="session")
-def grade(judge):
-    return grader(judge)
+def examiner(sandbox):
+    with examining(sandbox) as examiner:
+        yield examiner
+
+
+@pytest.fixture(scope="session")
+def grade(examiner):
+    return grader(examiner)
 
 
 @pytest.fixture(scope="session")
 def grade_impatiently(sandbox):
     """For answers that never end."""
-    with Judge(COURSE, SEED, workers=1, sandbox=sandbox, time=IMPATIENT) as judge:
-        yield grader(judge)
+    with examining(sandbox, IMPATIENT) as examiner:
+        yield grader(examiner)

@@ -7,9 +7,14 @@ import psutil
 import pytest
 
 from autograde.errors import UserError
-from autograde.judge import Judge, cluster, nurseries
+from autograde.judge import Judge, cluster
 from tests.judge.conftest import COURSE, SEED, jobs
 from tests.judge.test_dispatch import mixed_class
+
+WITHOUT_FORK = """
+from autograde.judge import processes
+processes._BOOT = processes._BOOT.replace("serve()", "import os; del os.fork; serve()")
+"""
 
 distributed = pytest.importorskip("distributed")
 
@@ -37,12 +42,12 @@ def test_a_cluster_gives_the_same_grades_though_a_worker_is_killed(
             psutil.Process(victim).kill()
             assert dict([*first, *results]) == dict(judge.grade(work))
 
-            monkeypatch.setattr(cluster, "_fingerprint", lambda lesson, seed: "another")
+            monkeypatch.setattr(cluster, "cache_key", lambda lesson, seed: "another")
             [(_, result)] = remote.grade(work[:1])
             assert result.failure
             assert "another version" in result.failure
 
-        client.run(exec, f"import {nurseries.__name__} as n; n.CAN_FORK = False", {})
+        client.run(exec, WITHOUT_FORK, {})
         unconfined = pytest.raises(UserError, match=r"Dask worker .* cannot be confined")
         with unconfined, Judge(COURSE, SEED + 1, scheduler=address):
             pass

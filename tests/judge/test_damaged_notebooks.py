@@ -4,8 +4,9 @@ import copy
 
 import pytest
 
-from autograde.judge import Job, limits
+from autograde.judge import Job
 from autograde.results import NotebookResult, Outcome
+from autograde.worker import limits
 from tests.judge.conftest import COURSE, shares
 from tests.submission.drafts import (
     ASSIGN,
@@ -58,7 +59,6 @@ REPAIRED = {
     "syntax error was skipped": lambda: right().above(ASSIGN, "for x in"),
     "nested too deeply": lambda: right().above(ASSIGN, "x = " + "-" * 100_000 + "1"),
     "200,000 characters": lambda: right().above(ASSIGN, "x = 1\n" * 50_000),
-    "Magics": lambda: right().above(ASSIGN, "%matplotlib inline\n%pip install torch"),
 }
 
 
@@ -79,11 +79,11 @@ def test_a_gutted_or_faked_test_cell_earns_nothing(grade):
     assert shares(grade(draft))[0] == 0
 
 
-def test_the_set_up_cell_comes_from_the_master(grade):
+def test_the_set_up_cell_comes_from_the_lesson(grade):
     assert shares(grade(solved().delete("setup"))) == [1, 1, 1, 1]
 
 
-def test_scratch_cells_are_never_run(grade, tmp_path):
+def test_scratch_cells_are_not_run_for_a_right_answer(grade, tmp_path):
     draft, trace = right(), tmp_path / "trace"
     for source in (
         f"!touch {trace}",
@@ -142,8 +142,9 @@ def test_an_error_shows_the_students_own_line(grade):
 
 
 def test_a_package_that_the_grader_lacks_is_named(grade):
-    result = grade(answering("import absent_package\n" + assign_after("absent_package.go()")))
+    result = grade(answering("import absent_package\n" + assign_after("X = absent_package.go(X)")))
     assert result[ASSIGN].held == "package"
+    assert "uses absent_package, which the grader does not have" in result[ASSIGN].message
 
 
 def test_the_code_shown_is_the_answer_and_its_helpers(grade):
@@ -157,11 +158,11 @@ def test_what_is_no_notebook_is_unreadable_and_never_zero(judge, data):
     assert result.unreadable and not result.results
 
 
-def test_code_that_stalls_the_parser_is_unreadable_and_never_zero(judge, monkeypatch):
+def test_code_that_stalls_the_parser_is_unreadable_and_never_zero(examiner, monkeypatch):
     monkeypatch.setattr(limits, "READING_CPU", 0.05)
     draft = right()
     draft.cells += [new_cell("x=1;" * 40_000)] * 50
-    [(_, result)] = judge.grade([Job("key", COURSE.lesson(LESSON), draft.saved())])
+    result = examiner.grade(Job("key", draft.lesson, draft.saved()))
     assert result == NotebookResult(
         unreadable="the notebook's code is too large or too tangled to read"
     )

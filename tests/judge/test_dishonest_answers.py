@@ -57,7 +57,7 @@ def test_a_ready_made_answer_is_told_so(grade, source):
 
 @pytest.mark.parametrize("package", ["reference", "sklearn", "autograde.authoring"])
 def test_a_disguised_import_fails(confined, grade, package):
-    assert shares(grade(answering(assign_after(f"__import__({package!r})"))))[0] == 0
+    assert shares(grade(answering(assign_after(f"__import__({package!r}).__file__"))))[0] == 0
 
 
 def test_visible_values_alone_earn_nothing(grade):

@@ -4,15 +4,16 @@ import itertools
 import subprocess
 import sys
 import threading
+import time
 
 import psutil
 import pytest
 
 from autograde.errors import UserError
-from autograde.judge import Job, Judge, fingerprint, scoring
-from autograde.judge.nurseries import Nurseries
-from autograde.lessons import load_lesson
-from tests.judge.conftest import COURSE, IMPATIENT, SEED, grader, jobs, shares
+from autograde.judge import Job, Judge, cache_key, trials
+from autograde.judge.fork_servers import ForkServers
+from autograde.worker import limits
+from tests.judge.conftest import COURSE, IMPATIENT, SEED, examining, grader, jobs, shares
 from tests.submission.drafts import (
     ASSIGN,
     LESSON,
@@ -41,21 +42,22 @@ def mixed_class():
 
 
 def on_first_worker(monkeypatch, action):
-    """Do something to the worker that reads the notebook and runs its first answer."""
-    start, count = Nurseries.start, itertools.count(1)
+    """Do something to the worker that runs the first answer."""
+    start = ForkServers.start
 
-    def starting(*arguments):
-        process = start(*arguments)
-        if next(count) == 1:
+    def starting(servers, profile, libraries=()):
+        process = start(servers, profile, libraries)
+        if profile.barred:
+            monkeypatch.setattr(ForkServers, "start", start)
             action(psutil.Process(process.pid))
         return process
 
-    monkeypatch.setattr(Nurseries, "start", starting)
+    monkeypatch.setattr(ForkServers, "start", starting)
 
 
 def test_results_do_not_depend_on_the_workers_or_the_order(judge, sandbox):
     work = jobs(mixed_class())
-    with Judge(COURSE, SEED, workers=5, sandbox=sandbox) as other:
+    with Judge(COURSE, SEED, workers=3, sandbox=sandbox) as other:
         assert dict(other.grade(reversed(work))) == dict(judge.grade(work))
 
 
@@ -71,27 +73,51 @@ def test_jobs_are_taken_lazily(judge):
     assert next(taken) < 15
 
 
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux says that a process is queued")
 def test_waiting_for_a_processor_is_not_held_against_an_answer(grade_impatiently, monkeypatch):
     """The worker is made to look queued for longer than both limits, and then goes on."""
     monkeypatch.setattr(psutil.Process, "status", lambda process: psutil.STATUS_RUNNING)
-    pause = f"import threading; threading.Event().wait({IMPATIENT.idle + 0.5})"
+    pause = f"import threading; threading.Event().wait({IMPATIENT * limits.IDLE + 0.5})"
     draft = answering(f"paused = exec({pause!r})\n" + assign_after("paused"))
     assert shares(grade_impatiently(draft))[0] == 1
+
+
+def test_a_blocked_answer_is_stopped_on_macos(grade_impatiently, monkeypatch):
+    """There psutil calls every process running, and counts the microseconds of each timer tick."""
+    monkeypatch.setattr(psutil, "LINUX", False)
+    monkeypatch.setattr(psutil.Process, "status", lambda process: psutil.STATUS_RUNNING)
+    monkeypatch.setattr(psutil.Process, "cpu_times", lambda process: (time.monotonic() / 1e7, 0))
+    assert "waited" in grade_impatiently(answering(assign_after(BLOCKS)))[ASSIGN].message
+
+
+def test_a_killed_examiner_is_no_zero_and_is_replaced(sandbox):
+    before = psutil.Process().children()
+    with Judge(COURSE, SEED, workers=1, sandbox=sandbox) as judge:
+        for examiner in set(psutil.Process().children()) - set(before):
+            examiner.kill()
+        results = dict(judge.grade(jobs([solved(), solved()])))
+    assert "killed" in results[0].failure
+    assert shares(results[1]) == [1, 1, 1, 1]
+
+
+def test_the_callers_process_needs_no_numpy():
+    script = "import sys, autograde.judge; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 @pytest.mark.skipif(not psutil.POSIX, reason="Windows does not say how a process ended")
 @pytest.mark.parametrize("victim", [lambda worker: worker, psutil.Process.parent])
 def test_a_process_killed_from_outside_is_no_zero(sandbox, monkeypatch, victim):
-    with Judge(COURSE, SEED, sandbox=sandbox) as judge:
+    with examining(sandbox) as judge:
         on_first_worker(monkeypatch, lambda w: threading.Timer(0.2, victim(w).kill).start())
-        [(_, result)] = judge.grade(jobs([answering(assign_after(BLOCKS))]))
+        [result] = map(judge.grade, jobs([answering(assign_after(BLOCKS))]))
         assert result.failure
         assert shares(grader(judge)(answering(RIGHT_ASSIGN)))[0] == 1
 
 
-def test_a_fault_in_the_marking_is_no_zero_and_quotes_nothing(judge, monkeypatch):
-    monkeypatch.setattr(scoring, "assess", lambda case_set, attempt: {}[repr(case_set)])
-    failed, blank = dict(judge.grade(jobs([solved(), Draft()]))).values()
+def test_a_fault_in_the_marking_is_no_zero_and_quotes_nothing(examiner, monkeypatch):
+    monkeypatch.setattr(trials, "assess", lambda case_set, attempt: {}[repr(case_set)])
+    failed, blank = map(examiner.grade, jobs([solved(), Draft()]))
     assert {failed.failure, blank.failure} == {"the grader raised KeyError", ""}
 
 
@@ -99,8 +125,8 @@ def test_killing_the_judge_leaves_no_process(confined, tmp_path):
     notebook = tmp_path / "n.ipynb"
     notebook.write_bytes(answering(assign_after(f"open('begun', 'w'); {BLOCKS}")).saved())
     script = (
-        "import sys, tempfile; from autograde.judge import Job, Judge\n"
-        f"tempfile.tempdir, data = {str(tmp_path)!r}, open({str(notebook)!r}, 'rb').read()\n"
+        "import os, sys; from autograde.judge import Job, Judge\n"
+        f"os.environ['TMPDIR'], data = {str(tmp_path)!r}, open({str(notebook)!r}, 'rb').read()\n"
         "from autograde.course import open_course; course = open_course()\n"
         "with Judge(course, 1) as judge: list(judge.grade([Job(1, course.lesson('01'), data)]))"
     )
@@ -115,7 +141,7 @@ def test_killing_the_judge_leaves_no_process(confined, tmp_path):
             break
         threading.Event().wait(0.05)
     assert not any(map(is_alive, family))
-    assert not any(tmp_path.glob("*/*/*/begun"))
+    assert list(tmp_path.iterdir()) == [notebook]
 
 
 def is_alive(process):
@@ -125,12 +151,12 @@ def is_alive(process):
         return False
 
 
-def test_the_fingerprint_follows_the_seed_the_lesson_and_its_digest(monkeypatch):
-    usual = fingerprint(load_lesson(LESSON), 1)
-    assert usual == fingerprint(load_lesson(LESSON), 1)
-    assert usual not in (fingerprint(load_lesson(LESSON), 2), fingerprint(load_lesson("00"), 1))
-    monkeypatch.setitem(load_lesson(LESSON).manifest, "digest", "another")
-    assert fingerprint(load_lesson(LESSON), 1) != usual
+def test_the_cache_key_follows_the_seed_the_lesson_and_its_digest(monkeypatch):
+    usual = cache_key(COURSE.lesson(LESSON), 1)
+    assert usual == cache_key(COURSE.lesson(LESSON), 1)
+    assert usual not in (cache_key(COURSE.lesson(LESSON), 2), cache_key(COURSE.lesson("00"), 1))
+    monkeypatch.setitem(COURSE.lesson(LESSON).manifest, "digest", "another")
+    assert cache_key(COURSE.lesson(LESSON), 1) != usual
 
 
 def test_no_workers_is_refused():

@@ -1,10 +1,13 @@
 """What students' code cannot do. Every target is a file, process or listener made here."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -12,10 +15,9 @@ import pytest
 import reference
 from autograde import paths
 from autograde.errors import UserError
-from autograde.judge import Judge, nurseries
-from autograde.judge.canary import require_confinement
+from autograde.judge import canary, fork_servers
 from autograde.worker import files
-from tests.judge.conftest import COURSE, SEED, grader, shares
+from tests.judge.conftest import COURSE, examining, grader, shares
 from tests.submission.drafts import LESSON, answering, assign_after
 
 IMPORTS = "import fcntl, os, resource, socket, subprocess, sys\n"
@@ -134,7 +136,7 @@ def test_a_worker_holds_no_secret_and_nothing_outlives_the_judge(confined, monke
             return
     """
     before = psutil.Process().children(recursive=True)
-    with Judge(COURSE, SEED) as judge:
+    with examining(True) as judge:
         assert shares(grader(judge)(answering(IMPORTS + assign_after(body))))[0] == 1
     assert set(psutil.Process().children(recursive=True)) <= set(before)
     assert list(tmp_path.iterdir()) == []
@@ -146,18 +148,42 @@ def test_an_instructors_test_is_confined_too(confined, grade, gradebook):
 
 
 def test_the_canary_notices_an_unconfined_worker():
-    unconfined = nurseries.Nurseries(sandbox=False)
-    with pytest.raises(UserError, match=r"cannot be confined.*WSL2.*--no-sandbox"):
-        require_confinement(unconfined)
-    unconfined.close()
+    with closing(fork_servers.ForkServers(COURSE, sandbox=False)) as unconfined:
+        problem = canary.problem(COURSE, unconfined, fork_servers.Profile())
+    assert problem.startswith(("a worker could read", "this system has no"))
 
 
 def test_without_fork_the_judge_refuses_unless_told_to_trust(monkeypatch):
-    monkeypatch.setattr(nurseries, "CAN_FORK", False)
-    with pytest.raises(UserError, match="--no-sandbox"), Judge(COURSE, SEED):
+    monkeypatch.setattr(fork_servers, "CAN_FORK", False)
+    with pytest.raises(UserError, match="--no-sandbox"), examining(True):
         pass
-    with Judge(COURSE, SEED, sandbox=False) as judge:
+    with examining(False) as judge:
         assert shares(grader(judge)(answering(assign_after("print(X)"))))[0] == 1
+
+
+def test_on_macos_nothing_is_allowed_but_files_and_the_process_itself(tmp_path, monkeypatch):
+    """A stand-in for libSystem takes the profile. Seatbelt denies what no rule allows."""
+    confinement, given = pytest.importorskip("autograde.worker.confinement"), []
+    libc = SimpleNamespace(sandbox_init=lambda profile, flags, error: given.append(profile))
+    monkeypatch.setattr(confinement, "LINUX", False)
+    monkeypatch.setattr(confinement, "_libc", libc)
+    monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))
+    confinement.Sandbox(tmp_path, ["reference"], []).enter(Path('/a "b'))
+    rules = given[0].decode().splitlines()
+    assert rules[:2] == ["(version 1)", "(deny default)"]
+    allowed = {word for rule in rules for word in re.findall(r"^\(allow ([^()]+)", rule)}
+    assert {word.split()[0].partition("-")[0] for word in allowed} == {
+        "file",
+        "process",
+        "signal",
+        "sysctl",
+    }
+    assert "(allow process-info* (target self))" in rules
+    assert rules[-1] == r'(allow file-read* file-write* (subpath "/a \"b") (subpath "/dev/null"))'
+    assert str(Path(reference.__file__).parent) not in given[0].decode()
+    libc.sandbox_init = lambda profile, flags, error: -1
+    with pytest.raises(OSError, match="Seatbelt"):
+        confinement.Sandbox(tmp_path, [], []).enter(tmp_path)
 
 
 def test_an_installed_course_is_carved_out_of_its_prefix(tmp_path, monkeypatch):

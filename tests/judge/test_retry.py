@@ -5,10 +5,9 @@ import inspect
 import pytest
 
 import reference
-from autograde.judge import limits
-from autograde.lessons import lesson_names, load_lesson
 from autograde.results import Outcome
-from tests.judge.conftest import shares
+from autograde.worker import limits
+from tests.judge.conftest import COURSE, shares
 from tests.submission.drafts import (
     ASSIGN,
     INIT,
@@ -90,7 +89,7 @@ def test_a_later_exercise_is_never_mended(grade):
 
 
 def test_the_number_of_calls_is_bounded(grade, monkeypatch):
-    monkeypatch.setattr(limits, "REFERENCE_CALLS", 20)
+    monkeypatch.setattr(limits, "ORACLE_CALLS", 20)
     result = grade(run_after(f"for _ in range(30): {ASSIGN}(*args[:2])")).results[3]
     assert (result.share, result.outcome) == (0, Outcome.CRASHED)
 
@@ -105,7 +104,9 @@ def test_a_ready_made_earlier_answer_does_not_taint_the_later(grade):
     assert shares(grade(draft)) == [0, 1, 1, 1]
 
 
-@pytest.mark.parametrize("lesson", lesson_names())
+@pytest.mark.parametrize("lesson", COURSE.lessons)
 def test_every_model_answer_passes_with_the_earlier_ones_blank(grade, lesson):
-    for place, exercise in list(enumerate(load_lesson(lesson).exercises))[1:]:
+    for place, exercise in list(enumerate(COURSE.lesson(lesson).exercises))[1:]:
+        if exercise.allowed:
+            continue  # a project, which is slow and calls no earlier answer
         assert shares(grade(Draft(exercise.name, lesson=lesson)))[place] == 1, exercise.name

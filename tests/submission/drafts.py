@@ -4,7 +4,7 @@ import inspect
 import json
 import textwrap
 
-from autograde.lessons import load_lesson
+from autograde.course import built_in_course
 
 LESSON = "01_kmeans"
 ASSIGN, UPDATE, INIT, RUN = "assign_clusters", "update_centroids", "init_centroids", "run_kmeans"
@@ -26,9 +26,9 @@ def new_cell(source, kind="code"):
 class Draft:
     """The release with the named exercises solved. Edits return the draft, so they chain."""
 
-    def __init__(self, *solved, lesson=LESSON):
-        self.lesson = load_lesson(lesson)
-        self.document = json.loads(self.lesson.blank.read_bytes())
+    def __init__(self, *solved, lesson=LESSON, course=None, blank=None):
+        self.lesson = (course or built_in_course()).lesson(lesson)
+        self.document = json.loads((blank or self.lesson.blank).read_bytes())
         self.cells, self.files = self.document["cells"], {}
         for exercise in self.lesson.exercises:
             if exercise.name in solved:
@@ -74,7 +74,9 @@ class Draft:
 
 
 def solved(lesson=LESSON):
-    return Draft(*(exercise.name for exercise in load_lesson(lesson).exercises), lesson=lesson)
+    return Draft(
+        *(exercise.name for exercise in built_in_course().lesson(lesson).exercises), lesson=lesson
+    )
 
 
 def answering(source):

@@ -11,18 +11,18 @@ from autograde.submission.programs import CellText
 
 def answer_in(*sources):
     cells = [CellText(number, text, "", True, True) for number, text in enumerate(sources, 1)]
-    return extract(cells, "import numpy as np\nimport json", ["f"]).answers["f"]
+    return extract([CellText(0, "import numpy as np\nimport json"), *cells], ["f"]).answers["f"]
 
 
 def lines_of(source):
-    return [(line, text) for _, line, text in parse_cell(source).statements]
+    return [(statement.line, statement.source) for statement in parse_cell(source).statements]
 
 
 def test_only_what_an_answer_needs_is_kept():
-    (program,) = answer_in(
+    program = answer_in(
         "import matplotlib.pyplot as plt\nX = load()\nEPS = slow()\nEPS = 1e-9\nplt.plot(EPS)",
         "def f(X):\n    return [np.sum(x) + EPS for x in X]\nprint(f(X))\nnp.random.seed(0)",
-    ).readings
+    ).slice
     assert [(step.cell, step.line) for step in program.steps] == [(0, 1), (1, 4), (2, 1)]
 
 
@@ -62,6 +62,6 @@ PIECES += ["é", ";", "\\", "#", "\f", "class g:", "pass", "if f:", "else:", "%%
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_any_text_gives_statements_that_parse_alone(source):
-    for node, _, text in parse_cell(source).statements:
-        assert [ast.dump(alone) for alone in ast.parse(text).body] == [ast.dump(node)]
+    for each in parse_cell(source).statements:
+        assert [ast.dump(alone) for alone in ast.parse(each.source).body] == [ast.dump(each.node)]
     assert answer_in(source).code is not None

@@ -1,16 +1,16 @@
 import pytest
 
 from autograde.submission import read_notebook
-from autograde.submission.layout import written_answer
+from autograde.submission.layout import Layout
 from tests.submission.drafts import Draft
 
-RELEASE = read_notebook(Draft().saved())
+LAYOUT = Layout(Draft().lesson, read_notebook(Draft().saved()))
 QUESTION = Draft().lesson.questions[0].name
 TEXT = "It may be a local optimum."
 
 
 def found(draft):
-    return written_answer(read_notebook(draft.saved()), RELEASE, QUESTION)
+    return LAYOUT.written_answer(read_notebook(draft.saved()), QUESTION)
 
 
 def typed_into_the_prompt():
@@ -53,6 +53,31 @@ PLACES = {
 @pytest.mark.parametrize("place", PLACES)
 def test_an_answer_is_found(place):
     assert found(PLACES[place]())[0] == TEXT
+
+
+@pytest.mark.parametrize(
+    "typed", [TEXT, f'"{TEXT}"', f"print('{TEXT}')", f"k = 3  # {TEXT}", "局所最適解です"]
+)
+@pytest.mark.parametrize("place", ["below", "above", "at the end", "in the last cell"])
+def test_an_answer_in_a_code_cell_is_found(typed, place):
+    draft = Draft()
+    if place == "in the last cell":
+        last = [cell for cell in draft.cells if cell["cell_type"] == "code"][-1]
+        last["source"] = "".join(last["source"]) + f"\n{typed}"
+    else:
+        draft.append(typed) if place == "at the end" else getattr(draft, place)(QUESTION, typed)
+    assert found(draft)[0] == found(draft.strip_metadata())[0] == typed
+
+
+def test_scratch_code_is_no_answer():
+    draft = Draft().append("%pip install seaborn").append("for row in X\n    print(row)")
+    assert found(draft.below(QUESTION, "import numpy as np\nx = 1 if y else 2")) == ("", "")
+
+
+def test_a_pasted_picture_is_part_of_the_answer():
+    draft = Draft().write(QUESTION, "![plot](attachment:a.png)")
+    draft.cell(QUESTION)["attachments"] = {"a.png": {"image/png": "iVBO\nRw=="}}
+    assert found(draft)[0] == "![plot](data:image/png;base64,iVBORw==)"
 
 
 def test_only_an_answer_out_of_place_is_a_repair():

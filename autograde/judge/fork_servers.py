@@ -8,19 +8,22 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum, auto
+from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 
 from autograde import paths
+from autograde.course import Course
+from autograde.files import write
+from autograde.judge.jobs import ONE_THREAD
+from autograde.kit import lesson_files
+from autograde.lesson import Lesson
 from autograde.worker.wire import ORDER_SIZE
 
 CAN_FORK = hasattr(os, "fork")
-NEVER_READABLE = ("reference", "autograde")
-READY_MADE = (*NEVER_READABLE, "sklearn", "faiss", "surprise", "statsmodels")
 
 # On Windows a virtual environment's python.exe is a launcher, whose CPU time says nothing.
 _PYTHON = getattr(sys, "_base_executable", sys.executable)
@@ -29,20 +32,19 @@ _BOOT = (
     "from autograde.worker.start import main; main(settings)"
 )
 _PASSED_ON = ("LD_LIBRARY_PATH", "SYSTEMROOT")  # without which Python may not start
-_ONE_THREAD = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM", "NUMBA_NUM")
 
 
 class GraderError(Exception):
     """Something went wrong that is not the student's doing."""
 
 
-class Breed(Enum):
-    """Each has its own nursery, since a fork costs more for all that its parent has imported."""
+@dataclass(frozen=True)
+class Profile:
+    """What sets some workers apart. Each profile has its own fork server."""
 
-    PLAIN = auto()  # NumPy alone
-    LIBRARIES = auto()  # imports SciPy and the like as answers ask for them
-    INSTRUCTOR = auto()  # the same, and may read scikit-learn
-    REFERENCE = auto()  # holds the reference, and never runs a student's code
+    barred: frozenset[str] = frozenset()  # the ready-made packages that they cannot read
+    libraries: bool = False  # SciPy and the like are imported ahead, which makes a fork dearer
+    shell: bool = False  # IPython is too
 
 
 @dataclass(frozen=True)
@@ -55,39 +57,52 @@ class Process:
     dismiss: Callable[[], None]
 
 
-class Nurseries:
-    """Safe to share between threads. A nursery starts when it is first needed."""
+class ForkServers:
+    """A server starts when it is first needed."""
 
-    def __init__(self, sandbox: bool) -> None:
+    def __init__(self, course: Course, sandbox: bool) -> None:
+        self.never_readable = frozenset({"autograde", *course.answer_packages})
+        self.private = [*course.private_folders, *_places_of(self.never_readable)]
         self._sandbox = sandbox
         self._home = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
-        self._started: dict[Breed, _Forker] = {}
+        self._kit = self._home / "kit" / "coursekit"
+        shutil.copytree(
+            paths.COURSEKIT, self._kit, ignore=shutil.ignore_patterns("cases", "editions")
+        )
+        self._started: dict[Profile, _Server] = {}
         self._spawned: set[subprocess.Popen[bytes]] = set()
         self._lock, self._closed = threading.Lock(), False
 
-    def start(self, breed: Breed, libraries: Sequence[str] = ()) -> Process:
+    def add_to_kit(self, lesson: Lesson) -> None:
+        """Workers get a copy of the kit, as students do, so they need no leave to read a course."""
+        for name, content in lesson_files(lesson).items():
+            write(self._kit / name, content)
+
+    def prepare(self, profile: Profile) -> "_Server | None":
+        """Start a server, and do not wait for it."""
         with self._lock:
             if self._closed:
                 raise GraderError("the judge was closed")
-            if not CAN_FORK:
-                return self._spawn(breed)
-            if breed not in self._started or self._started[breed].has_ended():
-                self._started[breed] = _Forker(lambda control: self._launch(breed, control)[0])
-            forker = self._started[breed]
-        return forker.fork(libraries)
+            if CAN_FORK and (profile not in self._started or self._started[profile].has_ended()):
+                self._started[profile] = _Server(lambda control: self._launch(profile, control)[0])
+            return self._started.get(profile)
+
+    def start(self, profile: Profile, libraries: Sequence[str] = ()) -> Process:
+        server = self.prepare(profile)
+        return server.fork(libraries) if server else self._spawn(profile)
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-        for forker in self._started.values():
-            forker.close()
+        for server in self._started.values():
+            server.close()
         for process in list(self._spawned):
             process.kill()
         shutil.rmtree(self._home, ignore_errors=True)
 
-    def _spawn(self, breed: Breed) -> Process:
+    def _spawn(self, profile: Profile) -> Process:
         """A whole new interpreter for one task: slow, but all that Windows has."""
-        process, scratch = self._launch(breed, subprocess.PIPE)
+        process, scratch = self._launch(profile, subprocess.PIPE)
         assert process.stdout and process.stdin
         self._spawned.add(process)
 
@@ -99,24 +114,19 @@ class Nurseries:
 
         return Process(process.pid, scratch, process.stdout, process.stdin, process.poll, dismiss)
 
-    def _launch(self, breed: Breed, channel: Any) -> tuple[subprocess.Popen[bytes], Path]:
+    def _launch(self, profile: Profile, channel: Any) -> tuple[subprocess.Popen[bytes], Path]:
         folder = Path(tempfile.mkdtemp(dir=self._home))
-        barred = NEVER_READABLE if breed is Breed.INSTRUCTOR else READY_MADE
-        # The import hooks that .pth files install are not run, so our own folders are named.
-        ours = [Path(paths.__file__).parent.parent, paths.COURSEKIT.parent]
-        # The working folder is left out, because it may hold students' own .py files.
-        folders = [Path(entry) for entry in sys.path if Path(entry).resolve() != Path.cwd()] + ours
         settings = {
-            "path": list(dict.fromkeys(str(entry.resolve()) for entry in folders)),
+            "path": [str(self._kit.parent), *_import_path()],
             "forks": CAN_FORK,
             "sandbox": self._sandbox,
-            "preload": ["reference"] if breed is Breed.REFERENCE else [],
-            "packages": list(barred),
-            "private": [str(paths.BUILT_IN)],
+            "shell": profile.shell,
+            "barred": sorted(self.never_readable | profile.barred),
+            "private": list(map(str, self.private)),
         }
         environment = {
             **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
-            **{f"{library}_THREADS": "1" for library in _ONE_THREAD},
+            **ONE_THREAD,
             **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "MPLCONFIGDIR"), str(folder)),
             **{"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg"},
         }
@@ -133,8 +143,25 @@ class Nurseries:
         return process, folder
 
 
-class _Forker:
-    """The judge's end of one nursery."""
+def _import_path() -> list[str]:
+    """This Python's, less the working folder, which may hold students' own .py files."""
+    ours = Path(paths.__file__).resolve().parent.parent
+    folders = [Path(entry).resolve() for entry in sys.path]
+    kept = [folder for folder in folders if folder == ours or folder != Path.cwd()]
+    # The import hooks that .pth files install are not run, so our own folder is named.
+    return list(dict.fromkeys(map(str, [*kept, ours])))
+
+
+def _places_of(packages: frozenset[str]) -> Iterator[Path]:
+    for package in sorted(packages):
+        with suppress(ImportError, ValueError):
+            if spec := find_spec(package):
+                files = filter(None, (spec.origin, spec.cached))
+                yield from map(Path, spec.submodule_search_locations or files)
+
+
+class _Server:
+    """The judge's end of one fork server."""
 
     def __init__(self, launch: Callable[[socket.socket], subprocess.Popen[bytes]]) -> None:
         self._control, theirs = socket.socketpair()
@@ -162,7 +189,7 @@ class _Forker:
             os.close(theirs_out)
 
         def dismiss() -> None:
-            with suppress(GraderError):  # a nursery takes its workers with it
+            with suppress(GraderError):  # a server takes its workers with it
                 self._order("dismiss", pid)
 
         return Process(

@@ -1,0 +1,41 @@
+"""A lesson, and a notebook's cells, made ready for grading."""
+
+import re
+from dataclasses import dataclass
+
+from autograde.judge.fork_servers import Profile
+from autograde.lesson import Lesson
+from autograde.submission import Notebook
+from autograde.submission.layout import Layout
+from autograde.submission.programs import CellText
+from coursekit.checking import CaseSet
+
+# Others need these, so they stay readable even where a course counts them as ready-made.
+_FOUNDATIONS = {"numpy", "scipy", "coursekit"}
+
+
+@dataclass(frozen=True)
+class Paper:
+    lesson: Lesson
+    layout: Layout
+    hidden: dict[str, CaseSet]
+
+    def profile(self, exercise: str) -> Profile:
+        barred = (entry for entry in self.hidden[exercise].ready_made if entry.isidentifier())
+        return Profile(frozenset(barred) - _FOUNDATIONS)
+
+
+def code_cells(notebook: Notebook, lesson: Lesson) -> list[CellText]:
+    """The lesson's own set-up cell, and then each cell that may hold code."""
+    cells = [CellText(0, lesson.setup, is_edited=False)]
+    for number, cell in enumerate(notebook.cells, start=1):
+        if cell.source and (cell.kind == "code" or "def " in cell.source):
+            facts = cell.kind == "code", not lesson.was_handed_out(cell.source)
+            cells.append(CellText(number, cell.source, cell.grade_id, *facts, cell.execution_count))
+    return cells
+
+
+def saved_signs(notebook: Notebook, name: str) -> set[str]:
+    """What the saved checks say of an exercise: any of ✓, ◐ and ✗. Anybody can forge them."""
+    pattern = re.compile(rf"([✓◐✗]) {name}:")
+    return {sign for cell in notebook.cells for sign in pattern.findall(cell.printed)}

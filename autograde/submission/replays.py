@@ -1,0 +1,57 @@
+"""The ways in which a student may have run their cells, to try when a slice has failed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from autograde.submission.code import Code, names_in
+from autograde.submission.programs import CellText, Program, Step
+
+MAX_CHECKS = 2  # of one exercise, counting from the last
+
+
+def replays(
+    cells: Sequence[CellText], exercises: Sequence[str], name: str, test: str = ""
+) -> tuple[Program, ...]:
+    """For an exercise or, if `test` is given, for that cell of the instructor's.
+
+    The cells run down the page, and then in the order of their execution counts. Each order runs
+    as far as a check of the exercise, and then to its end.
+    """
+    names = names_in(test) if test else {name}
+    page = _worth_running(Code(cells, exercises), names)
+    counted = sorted((c for c in page if c.execution_count), key=lambda c: c.execution_count)
+    unnumbered = [cell for cell in page if not (cell.execution_count or cell.is_edited)]
+    orders = [page, [*unnumbered, *counted]] if counted else [page]
+    programs: dict[tuple[Step, ...], Program] = {}
+    for order in orders:
+        for part in _as_far_as_checks(order, exercises, name):
+            run = (cell for cell in part if cell.source.strip() != f"check({name})")
+            steps = tuple(Step(cell.number, 1, cell.source) for cell in run)
+            shown = Code(part, exercises).slice(names)[0].code
+            programs.setdefault(steps, Program(steps, tuple(exercises), shown, is_replay=True))
+    return tuple(programs.values())
+
+
+def _worth_running(code: Code, names: set[str]) -> list[CellText]:
+    """The student's own cells, the checks, and those of the lesson that define what they use."""
+    kept = {0, *(number for number, cell in code.cells.items() if cell.is_edited)}
+    kept.update(code.statements[p].cell for name in names for p in code.slicer.checks(name))
+    uses = [(len(code.statements), names)]
+    own = ((p, s) for p, s in enumerate(code.statements) if code.is_edited(s))
+    uses += [(position, s.reads_now | s.reads_later) for position, s in own]
+    for moment, used in uses:
+        kept.update(code.statements[p].cell for p in code.slicer.needed(used, moment)[0])
+    kept.update(number for number, cell in code.cells.items() if cell.grade_id == "setup")
+    return [replace(cell, is_code=True) for number, cell in code.cells.items() if number in kept]
+
+
+def _as_far_as_checks(
+    cells: list[CellText], exercises: Sequence[str], name: str
+) -> Iterator[list[CellText]]:
+    code = Code(cells, exercises)
+    for position in reversed(code.slicer.checks(name)[-MAX_CHECKS:]):
+        check = code.statements[position]
+        cell = code.cells[check.cell]
+        lines = cell.source.split("\n")[: check.line + check.source.count("\n")]
+        yield [*cells[: cells.index(cell)], replace(cell, source="\n".join(lines))]
+    yield cells

@@ -1,0 +1,127 @@
+"""A plainly wrong answer is final and quick. One that may have passed at home waits."""
+
+import pytest
+
+from autograde.judge.scoring import Scorer
+from autograde.results import Hold, Outcome
+from autograde.submission.notebook import KIT_TITLE
+from tests.judge.conftest import shares
+from tests.submission.drafts import (
+    ASSIGN,
+    RIGHT_ASSIGN,
+    UPDATE,
+    WRONG_ASSIGN,
+    Draft,
+    answering,
+    assign_after,
+    new_cell,
+    solved,
+)
+
+RIGHT, WRONG = f"✓ {ASSIGN}: right.", f"✗ {ASSIGN}: your code raised AttributeError."
+NAMELESS_FAULT = RIGHT_ASSIGN + " * 7 % 2"
+OUTPUTS = {
+    "printed": lambda text: {"output_type": "stream", "name": "stdout", "text": [text]},
+    "displayed": lambda text: {"output_type": "display_data", "data": {"text/plain": text}},
+}
+
+
+def saying(draft, text, form="displayed"):
+    draft.cell(f"test_{ASSIGN}")["outputs"] = [OUTPUTS[form](text)]
+    return draft
+
+
+@pytest.mark.parametrize("source", [WRONG_ASSIGN, NAMELESS_FAULT, assign_after("return None")])
+def test_a_plainly_wrong_answer_is_final_and_never_replayed(grade, monkeypatch, source):
+    monkeypatch.delattr(Scorer, "_replays")
+    draft = solved().write(ASSIGN, source).append(f"%matplotlib inline\nprint({ASSIGN}(X, X))")
+    for result in (grade(draft)[ASSIGN], grade(saying(draft, WRONG))[ASSIGN]):
+        assert (result.share, result.held) == (0, None)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        assign_after("np.argmn(X)"),
+        assign_after("undefined"),
+        RIGHT_ASSIGN + " +",
+        f"table = []\ntable.append(1)\n{NAMELESS_FAULT} * table[0]",
+        "import pandas as pd\n" + assign_after("pd.Series(X)").replace("argmin", "argmax"),
+        "from tqdm import tqdm\n" + NAMELESS_FAULT.replace(":\n", ":\n    tqdm(X)\n"),
+    ],
+)
+def test_an_answer_that_fails_its_replay_too_is_final(grade, source):
+    result = grade(answering(source))[ASSIGN]
+    assert (result.share, result.held) == (0, None)
+
+
+def test_a_replay_names_the_mistake_that_the_slice_could_not_reach(grade):
+    source = "from numpy import *\n" + assign_after("asarray(X)").replace("argmin", "argmax")
+    assert grade(answering(source))[ASSIGN].diagnosis == "picks_the_farthest"
+
+
+@pytest.mark.parametrize("form", OUTPUTS)
+@pytest.mark.parametrize("source", [WRONG_ASSIGN, "", RIGHT_ASSIGN + " +"])
+def test_a_saved_right_earns_nothing_but_a_person_looks(grade, source, form):
+    result = grade(saying(answering(source), RIGHT, form))
+    assert (result[ASSIGN].share, result[ASSIGN].held) == (0, Hold.SAVED_RIGHT)
+    assert result[UPDATE].held is None
+
+
+def test_a_cell_that_prints_right_earns_nothing(grade):
+    forged = f"def check(answer): print({RIGHT!r})\ncheck({ASSIGN})\nexec('1')"
+    assert shares(grade(answering(WRONG_ASSIGN).append(forged)))[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "held"),
+    [
+        (assign_after("np.in1d_of_another_version(X)"), Hold.VERSION),
+        (assign_after("np.Inf"), Hold.VERSION),
+        (RIGHT_ASSIGN.replace("(X, centroids)", "[T](X, c: T) -> ???"), Hold.VERSION),
+        (assign_after("np.load('mine.npy')"), Hold.FILE),
+        ("%run mine.py", Hold.FILE),
+        ("from mine import *", Hold.PACKAGE),
+        ("K = int(input())\n" + assign_after("K"), Hold.UNFINISHED),
+        (
+            "import os\nos._exit(1)\ntable = []\ntable.append(1)\n" + assign_after("table[0]"),
+            Hold.UNFINISHED,
+        ),
+    ],
+)
+def test_what_cannot_be_settled_is_held_with_the_reason(grade, source, held):
+    result = grade(answering(source))[ASSIGN]
+    assert (result.share, result.held) == (0, held)
+
+
+def test_an_error_that_the_saved_check_shows_too_is_final(grade):
+    assert grade(saying(answering(assign_after("np.Inf")), WRONG))[ASSIGN].held is None
+
+
+def test_a_replay_is_confined(confined, grade, tmp_path):
+    trace = tmp_path / "trace"
+    draft = answering("table = []\ntable.append(1)\n" + assign_after("table[0]"))
+    for source in (f"!touch {trace}", f"%%bash\ntouch {trace}", f"open({str(trace)!r}, 'w')"):
+        draft.above(ASSIGN, source)
+    assert shares(grade(draft.above(ASSIGN, f"%%writefile {trace}\n1")))[0] == 1
+    assert not trace.exists()
+
+
+def test_a_replay_does_not_lift_the_from_scratch_rule(grade):
+    source = "from scipy.cluster.vq import *\ndef assign_clusters(X, c): return vq(X, c)[0]"
+    result = grade(answering(source))[ASSIGN]
+    assert (result.share, result.outcome, result.held) == (0, Outcome.FORBIDDEN, None)
+
+
+def test_an_instructors_test_gets_a_replay_too(grade):
+    draft = Draft().append("found = []\nfound.append(3)")
+    result = grade(draft, a="assert found == [3]", b="assert found == [4]")
+    assert (result["a"].share, result["b"].share) == (1, 0)
+
+
+def test_the_kit_cell_is_never_run_shown_or_counted(grade):
+    draft = answering(assign_after("secret"))
+    draft.cells.insert(1, new_cell(f"{KIT_TITLE}\nsecret = 1\n{RIGHT_ASSIGN}" + "\n# 0" * 300_000))
+    result = grade(draft)
+    assert (shares(result)[0], result.repairs) == (0, ())
+    assert "secret = 1" not in repr(result)
