@@ -1,10 +1,16 @@
-"""Code in a form that renaming, comments and layout do not change."""
+"""Code in a form that renaming, comments and layout do not change, and how unusual a form is."""
 
 import builtins
 import keyword
+import math
 import re
+from collections import Counter
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
+Form = tuple[str | int, ...]
+
+CONTEXT = 8  # tokens from which the next is predicted
 MAX_CHARACTERS = 20_000  # compared of one answer
 SOLUTION_MARK = "BEGIN SOLUTION"  # nbgrader's; it is in no notebook that students are given
 
@@ -22,7 +28,7 @@ _KEPT = frozenset([*keyword.kwlist, *dir(builtins)])
 
 
 @lru_cache(maxsize=4096)
-def canonical(code: str) -> tuple[str | int, ...]:
+def canonical(code: str) -> Form:
     """The tokens, with each of the student's names replaced by its order of appearance.
 
     Annotations, imports, prints, parentheses and commas are left out.
@@ -31,7 +37,7 @@ def canonical(code: str) -> tuple[str | int, ...]:
     code = _NO_LOGIC.sub("", code)
     names: dict[str, int] = {}
     for header in _HEADER.finditer(code):
-        for name in (header[1], *_PARAMETER.findall(re.sub(r"\[.*?\]", "", header[2]))):
+        for name in (header[1], *_PARAMETER.findall(re.sub(r"\[[^][]*\]", "", header[2]))):
             names.setdefault(name, len(names))
     return tuple(
         names.setdefault(token, len(names))
@@ -39,3 +45,33 @@ def canonical(code: str) -> tuple[str | int, ...]:
         else token
         for token in _TOKEN.findall(_HEADER.sub("def ", code))
     )
+
+
+def surprise(holders: Mapping[Form, int]) -> Callable[[Form], float]:
+    """How unlikely each form is, in bits, by an n-gram model of the answers that differ from it.
+
+    Code that only combines the class's usual choices takes a few bits, however long it is.
+    """
+    counts: Counter[Form] = Counter()
+    for form, number in holders.items():
+        counts.update(_runs(form) * number)
+    contexts: Counter[Form] = Counter()
+    for run, count in counts.items():
+        contexts[run[:-1]] += count
+
+    def bits(form: Form) -> float:
+        runs, number = _runs(form), holders[form]
+        own, own_contexts = Counter(runs), Counter(run[:-1] for run in runs)
+        return sum(
+            math.log2(contexts[run[:-1]] - number * own_contexts[run[:-1]] + 0.15)
+            - math.log2(counts[run] - number * own[run] + 0.1)
+            for run in runs
+        )
+
+    return bits
+
+
+def _runs(form: Form) -> list[Form]:
+    """All names count as one here: a single extra variable would renumber the rest."""
+    tokens = [""] * CONTEXT + [token if isinstance(token, str) else 0 for token in form] + [""]
+    return list(zip(*(tokens[start:] for start in range(CONTEXT + 1))))

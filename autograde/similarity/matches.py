@@ -1,5 +1,6 @@
 """Find the answers to one lesson that match a classmate's, or what the course has published."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,10 +8,13 @@ from dataclasses import dataclass
 from autograde.gradebook.rows import GradeRow
 from autograde.results import Outcome, Result
 from autograde.similarity import prose
-from autograde.similarity.code import SOLUTION_MARK, canonical
+from autograde.similarity.code import SOLUTION_MARK, canonical, surprise
 
-# In tokens. Shorter code is too often the same by chance, and more so the larger the class.
-LONG_CODE, LONG_WRONG_CODE = 60, 20
+LONG_CODE, LONG_WRONG_CODE = 50, 16  # tokens
+SPARE_BITS = 5  # the surprise asked for, beyond what some pair in the class would reach by chance
+HOLDER_BITS = 4  # and for each holder: the more have it, the likelier it is a natural way
+WRONG_BITS = 16  # two people seldom make the same mistake, unless it is a known one
+ALL_CODE = "all exercises"
 Answers = Sequence[tuple[GradeRow, Result]]
 
 
@@ -46,7 +50,18 @@ def find_matches(
             matches += _in_prose(name, found, published.get(name, ()), given, rare)
         elif kind == "exercise":
             matches += _in_code(name, found, published.get(name, ()), rare)
+    # Answers that are each too short to tell may be long and rare together.
+    known = {(m.row.student.id, m.other and m.other.student.id) for m in matches if m.is_code}
+    whole = _in_code(ALL_CODE, [(row, _all_code(row)) for row in work.values()], (), rare)
+    matches += (m for m in whole if (m.row.student.id, m.other and m.other.student.id) not in known)
     return sorted(matches, key=lambda m: (m.row.student.id, m.other.student.id if m.other else ""))
+
+
+def _all_code(row: GradeRow) -> Result:
+    results = (each.result for each in row.parts if each.part.kind == "exercise")
+    answers = [r.answer for r in results if r.outcome != Outcome.NOT_ATTEMPTED]
+    code = "\n\n".join(answers) if len(answers) > 1 else ""
+    return Result(ALL_CODE, "exercise", 1.0, Outcome.PASSED, code)
 
 
 def _in_prose(
@@ -74,17 +89,23 @@ def _in_code(name: str, answers: Answers, solutions: Sequence[str], rare: int) -
     holders = defaultdict(list)
     for row, result in answers:
         form = canonical(result.answer)
-        if SOLUTION_MARK in result.answer and solutions:
+        if SOLUTION_MARK not in result.answer:
+            holders[form].append((row, result))
+        elif solutions:
             evidence = f"it has the published solution's line '{SOLUTION_MARK}'"
             solution = model.get(form, solutions[-1])
             yield Match(row, None, name, evidence, result.answer, solution, True)
-        else:
-            holders[form].append((row, result))
+    bits = surprise({form: len(same) for form, same in holders.items()})
+    by_chance = 2 * math.log2(len(answers) or 1)
     for form, same in holders.items():
-        # Many people make a known mistake alike. An unknown one is seldom made twice.
         is_odd = all(r.outcome != Outcome.PASSED and not r.diagnosis for _, r in same)
-        is_rare = len(same) <= rare and (is_odd or 2 * len(same) <= len(answers))
-        if not is_rare or len(form) < (LONG_WRONG_CODE if is_odd else LONG_CODE):
+        if (
+            len(same) > rare
+            or (len(same) == 1 and form not in model)
+            or len(form) < (LONG_WRONG_CODE if is_odd else LONG_CODE)
+            or (not is_odd and 2 * len(same) > len(answers))
+            or bits(form) + WRONG_BITS * is_odd < by_chance + SPARE_BITS + HOLDER_BITS * len(same)
+        ):
             continue
         how = f"apart from names and comments; {len(same)} of {len(answers)} answers have it"
         for place, (row, result) in enumerate(same):

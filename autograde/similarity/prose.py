@@ -11,7 +11,7 @@ Phrases = frozenset[tuple[str, ...]]
 MAX_WORDS = 1_000  # compared of one text
 MIN_PHRASES = 9  # that two texts share and few others have
 MIN_COMMON_PHRASES = 18  # that they share, if much of the class has the same text
-CONTAINED, VERBATIM = 0.5, 0.85
+CONTAINED, VERBATIM = 0.4, 0.85
 HOLDERS_KEPT = 8  # of each phrase: this makes the search linear
 MAX_PARTNERS = 4
 
