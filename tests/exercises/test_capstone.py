@@ -59,7 +59,6 @@ def test_neither_the_order_of_the_rows_nor_the_calls_give_the_truth_away(name):
 
 
 def test_the_kit_is_small_and_holds_no_simulator():
-    files = kit_files([LESSON])
-    own = [data for path, data in files.items() if path.endswith(".py") or "capstone" in path]
-    assert sum(len(zlib.compress(data)) for data in own) < 500_000
+    files = kit_files(LESSON, LESSON.setup)
+    assert sum(len(zlib.compress(data)) for data in files.values()) < 500_000
     assert not any(b"Students never get this file" in data for data in files.values())

@@ -93,9 +93,9 @@ def _scored(case_set: CaseSet, attempt: Attempt) -> Verdict:
     if failed := [case.kind for case, got in zip(case_set.cases, results) if got is None]:
         lost = f"It gave no usable result on {len(failed)} of the {len(results)} sets."
         return Verdict("wrong", failed[0], f"{score.summary} {lost}", score=score)
-    if score.share < 0.1:
+    if score.value < score.chance:
         negated = mean_score(case_set.qualities, [-got.astype(float) for got in results])
-        if negated.share >= 0.1:
+        if negated.share >= 0.25:
             advice = f"Its order is backwards: with the sign changed it scores {negated.value:.3f}."
             return Verdict("scored", "", f"{score.summary} {advice}", "wrong_sign", score=score)
     return Verdict("right" if score.share == 1 else "scored", message=score.summary, score=score)
