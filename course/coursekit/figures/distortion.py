@@ -161,3 +161,18 @@ def outcomes(costs: dict[str, np.ndarray], best: float) -> Picture:
         label(axes, ("how the run ends", "share of starts"), f"{name}: mean J = {found.mean():.3f}")
         axes.label_outer()
     return Picture(figure, "How often each way of starting ends at the best, near it or far off.")
+
+
+def restart_gains(ks: Sequence[int], excess: dict[str, dict[str, list[np.ndarray]]]) -> Picture:
+    """For each data set, kind of start and k, how far each run ends above the best."""
+    figure, panels = canvas(len(excess), size=(9, 3.6))
+    for axes, (title, starts) in zip(panels, excess.items()):
+        for j, (name, runs) in enumerate(starts.items()):
+            places = np.arange(len(ks)) + 0.24 * j - 0.12
+            axes.plot(places, runs, MARKERS[j], color=colour(j), markersize=3, alpha=0.4)
+            axes.plot(places, np.mean(runs, axis=1), MARKERS[j] + "-", color=colour(j), label=name)
+        axes.set_xticks(range(len(ks)), list(map(str, ks)))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        label(axes, ("number of clusters k", "J, above the best of 20 runs"), title)
+    panels[0].legend(loc="upper right")
+    return Picture(figure, "Runs end alike at k = 2, and differ most for k from 3 to 10.")

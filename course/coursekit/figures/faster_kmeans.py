@@ -110,9 +110,9 @@ def batches(X: np.ndarray, path: np.ndarray, costs: np.ndarray, size: int, full:
     figure, (plane, chart) = slider_canvas((9, 3.4), ratio=1.5)
     _trails(plane, X, path, f"{len(path) - 1} batches of {size}")
     chart.plot(costs / full - 1, color=BLUE)
-    chart.axhline(0, color=INK, linestyle="--", linewidth=1)
-    chart.set_ylim(-0.02, 0.5)
-    chart.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    chart.set(yscale="log", ylim=(5e-4, 5))
+    chart.set_yticks([0.001, 0.01, 0.1, 1], ["0.1%", "1%", "10%", "100%"])
+    chart.minorticks_off()
     title = f"Ends {costs[-1] / full - 1:.1%} above"
     label(chart, ("batches so far", f"{DISTORTION}, above Lloyd's"), title)
     return Picture(figure, "The centroids' trails, beside the distortion after each batch.")

@@ -8,6 +8,7 @@ from coursekit.figures.canvas import (
     BLUE,
     INK,
     ORANGE,
+    RED,
     canvas,
     label,
     set_margins,
@@ -50,12 +51,19 @@ def digit_grid(images: np.ndarray, title: str, alt: str) -> Picture:
     return Picture(figure, alt)
 
 
-def spread_labels(chosen: np.ndarray, spread: np.ndarray, truth: np.ndarray) -> Picture:
-    """The representatives' images, and how many of each digit got the right label from them."""
+def spread_labels(
+    chosen: np.ndarray, given: np.ndarray, spread: np.ndarray, truth: np.ndarray
+) -> Picture:
+    """The representatives with their labels, and how many of each digit they label rightly."""
     figure, (gallery, bars) = canvas(2, size=(9, 3))
     set_margins(figure, left=0.01, right=0.98, bottom=0.16, top=0.89, wspace=0.2)
     draw_digits(gallery, chosen, per_row=min(len(chosen), 10))
-    gallery.set_title(f"The {len(chosen)} images that we label")
+    box = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+    for place, digit in enumerate(given):
+        row, column = divmod(place, 10)
+        corner = (9 * column + 0.6, 9 * row + 0.6)
+        gallery.annotate(str(digit), corner, color=RED, weight="bold", va="top", bbox=box)
+    gallery.set_title(f"The {len(chosen)} images that we label, and their labels")
     bars.bar(range(10), [100 * np.mean(spread[truth == digit] == digit) for digit in range(10)])
     bars.set(xticks=range(10), ylim=(0, 100))
     title = f"After spreading: {np.mean(spread == truth):.0%} of labels right"
