@@ -52,9 +52,10 @@ def verdict(each: ScoredPart) -> tuple[str, str]:
 
 def shown_score(each: ScoredPart) -> str:
     most = points(each.part.points)
-    return (
-        f"Waits for a marker · – / {most}" if each.is_waiting else f"{points(each.score)} / {most}"
-    )
+    if each.is_waiting:
+        return f"Waits for a marker · – / {most}"
+    is_changed = each.result.outcome and each.score != each.automatic
+    return f"{points(each.score)} / {most}{' after marking' if is_changed else ''}"
 
 
 def explanation(each: ScoredPart) -> list[str]:
@@ -65,7 +66,7 @@ def explanation(each: ScoredPart) -> list[str]:
         else []
     )
     if held := each.result.held:
-        who = "will read it. You need do nothing" if each.is_waiting else "has read it"
+        who = "will read it" if each.is_waiting else "has read it"
         said.insert(0, f"This may have worked for you: {held.reason}. A marker {who}.")
     return said
 
@@ -76,7 +77,7 @@ def breakdown(each: ScoredPart) -> list[tuple[str, str]]:
     if each.is_waiting or (mark.score is None and not mark.extra):
         return []
     lines = [("The automatic check", points(each.automatic))] if is_checked else []
-    lines += [(item.text, _signed(item.earned)) for item in mark.items]
+    lines += [("In part: " * (i.share < 1) + i.text, _signed(i.earned)) for i in mark.items]
     if mark.score is not None:
         rest = mark.score - sum(item.earned for item in mark.items)
         if mark.items and abs(rest) > 0.005:

@@ -53,6 +53,7 @@ def report_page(
         "report.html",
         lessons=lessons,
         overview=summary.overview(students, rows),
+        most={row.lesson: row.max_score for row in rows},
         attention=grouped,
         to_mark={lesson: count for lesson, count in to_mark.items() if count},
         skipped=skipped,
@@ -91,4 +92,4 @@ def _without_scores(rows: Sequence[GradeRow]) -> Iterable[Attention]:
     for kind, status in [("Unreadable files", "unreadable"), ("Nothing handed in", "missing")]:
         for row in (row for row in rows if row.status == status):
             detail = ": ".join(filter(None, (row.lesson, " ".join(row.notes))))
-            yield Attention(kind, row.student.name or row.student.id, detail, row.link)
+            yield Attention(kind, str(row.student), detail, row.link)

@@ -90,7 +90,7 @@ def test_formulas_and_pictures_are_shown_on_the_page():
 @both_forms
 def test_a_marker_never_changes_the_verdict(shown):
     extra = shown(row("s1", exercise("wrong", mark=Mark(extra=2)))).text
-    assert not absent(extra, "✗ Wrong · 2 / 2", "Extra credit")
+    assert not absent(extra, "✗ Wrong · 2 / 2 after marking", "Extra credit")
     assert "Right" not in extra
     lowered = shown(row("s1", exercise("passed", mark=Mark(0, comment="No loops.")))).text
     assert not absent(lowered, "✓ Right · 0 / 2", "in place of the check's", "No loops.")
