@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - babel>=2.10
   - distributed>=2024.8
   - filelock>=3.13
   - hypothesis>=6.100

@@ -78,7 +78,7 @@ def judging(
 ) -> "Judging":
     from autograde.classroom.workflow import Judging
 
-    return Judging(workers, not no_sandbox, scheduler, progress_bar)
+    return Judging(workers, not no_sandbox, scheduler, progress_bar, say)
 
 
 def authors_course(folder: Path | None) -> "Course":
@@ -117,6 +117,20 @@ def grade(
     how = judging(no_sandbox, workers, scheduler)
     summary = grade(path, class_dir, how, roster_file=roster, lesson=lesson, course=course)
     conclude(summary, class_dir)
+
+
+@app.command()
+@one_line_errors()
+def undo(
+    class_dir: ClassDir = CLASS,
+    workers: Workers = None,
+    no_sandbox: NoSandbox = False,
+    scheduler: Scheduler = None,
+) -> None:
+    """Take back the last download. No mark is lost."""
+    from autograde.classroom.workflow import undo
+
+    conclude(undo(class_dir, judging(no_sandbox, workers, scheduler)), class_dir)
 
 
 @app.command()

@@ -1,7 +1,7 @@
 """A class directory through the term. `workflow` has the commands; the rest are their steps:
 
-    download -> handins -> grading -> gradebook -> standings -> outputs
-                   assignments ^         ^ formgrader
+    downloads -> state -> grading -> gradebook -> outputs -> changes
+        submitted <-> ^ assignments      ^ marking
 
 Only `plugins` imports nbgrader, which takes longer to load than a class takes to grade.
 """

@@ -17,13 +17,15 @@ from autograde.files import write, write_json
 from autograde.paths import BUILT_IN
 from autograde.policy import POLICY_FILE, TEMPLATE
 
-FORMAT = 1
+FORMAT = 2
 MARKER = "class.json"
 LOCK = ".lock"
 CONFIG = "nbgrader_config.py"
+DOWNLOADS = "downloads"
+OLD_RECEIPT = ".receipt.json"  # format 1's, beside each notebook in submitted/
 # A folder that holds one of these, and no marker, is someone's own: we would write over it.
 OWN_FILES = (CONFIG, "gradebook.db", "seed", "grades.csv", "scores.csv", "report.html")
-_OWN_FOLDERS = ("source", "release", "autograded", "feedback")
+_OWN_FOLDERS = ("source", "release", "autograded", "feedback", DOWNLOADS)
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,16 @@ class ClassDirectory:
         """Where nbgrader expects a notebook in source/, release/, submitted/ or autograded/."""
         return self.root.joinpath(stage, student, lesson, f"{lesson}.ipynb")
 
+    def stored(self, file_digest: str) -> Path:
+        """Where a file that was handed in is kept."""
+        return self.root.joinpath(DOWNLOADS, "files", file_digest)
+
+    def read_stored(self, file_digest: str) -> bytes:
+        try:
+            return self.stored(file_digest).read_bytes()
+        except FileNotFoundError:
+            raise UserError(f"{self.stored(file_digest)} is gone: restore a backup.") from None
+
     def load(self, name: str | Path, default: Any) -> Any:
         path = self.root / name
         try:
@@ -83,6 +95,8 @@ class ClassDirectory:
 
     def set_up(self, simulated: bool = False) -> None:
         """Write whatever is missing. The marker goes first, so that a killed run can go on."""
+        if not self.exists:
+            self.root.chmod(0o700)
         marker = self.load(MARKER, {"format": FORMAT, "simulated": simulated})
         course = None if self.course.root == BUILT_IN else str(self.course.root)
         write_json(self.root / MARKER, marker | {"course": course})
@@ -98,15 +112,17 @@ def open_class(
 ) -> Iterator[ClassDirectory]:
     """Lock the directory. A new one that is never set up leaves no trace."""
     directory = ClassDirectory(root, course)
-    _check(directory, create)
+    is_old = _check(directory, create) == 1
     made = [folder for folder in (root, *root.parents) if not folder.exists()]
-    root.mkdir(parents=True, exist_ok=True)
+    root.mkdir(0o700, parents=True, exist_ok=True)
     try:
         held = FileLock(root / LOCK).acquire(blocking=False)
     except Timeout:
         raise UserError(f"Another run is at work in {root}: wait for it to end.") from None
     try:
         with held:
+            if is_old and directory.load(MARKER, {}).get("format") != FORMAT:
+                _upgrade(directory)
             yield directory
     finally:
         if not directory.exists:
@@ -116,22 +132,35 @@ def open_class(
                     folder.rmdir()
 
 
-def _check(directory: ClassDirectory, create: bool) -> None:
+def _upgrade(directory: ClassDirectory) -> None:
+    from autograde.classroom.migration import migrate, tidy_up
+
+    migrate(directory)
+    write_json(directory.root / MARKER, directory.load(MARKER, {}) | {"format": FORMAT})
+    tidy_up(directory.root)
+
+
+def _check(directory: ClassDirectory, create: bool) -> int:
+    """The class's format."""
     root = directory.root
     if directory.exists:
         marker = directory.load(MARKER, {})
         found = marker.get("format") if isinstance(marker, dict) else None
-        if found != FORMAT:
+        if found not in (1, FORMAT):
             raise UserError(
                 f"{root} has class format {found}, and this version reads format {FORMAT}: "
                 "use the version of the course that made it."
             )
-    elif not create:
+        return found
+    if (root / "gradebook.db").exists() and any(root.glob(f"submitted/*/*/{OLD_RECEIPT}")):
+        return 1  # the two that a backup of format 1 was to hold
+    if not create:
         raise UserError(f"{root} is not a class directory: name one with --class-dir.")
-    elif root.exists() and not root.is_dir():
+    if root.exists() and not root.is_dir():
         raise UserError(f"{root} is a file: give --class-dir a folder.")
-    elif taken := [name for name in OWN_FILES + _OWN_FOLDERS if (root / name).exists()]:
+    if taken := [name for name in OWN_FILES + _OWN_FOLDERS if (root / name).exists()]:
         raise UserError(
             f"{root} is not a class directory, and its {taken[0]} would be written over: "
             "give --class-dir a new folder."
         )
+    return FORMAT

@@ -1,13 +1,14 @@
 """Find the hand-ins whose file or rules have changed, have them judged, and record the results."""
 
+import os
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import cast
 
-from autograde.classroom.handins import Key, submitted
 from autograde.classroom.state import ClassState
 from autograde.files import digest, write
-from autograde.gradebook.marks import Basis, read_bases, restamp, save_result
+from autograde.gradebook.marks import Basis, read_bases, save_result
+from autograde.intake.records import Key
 from autograde.judge import Job, Judge, cache_key
 from autograde.marking.formgrader import PLACEHOLDER
 from autograde.results import NotebookResult, Part, Result
@@ -20,28 +21,19 @@ def outdated(state: ClassState, again: Collection[Key] = ()) -> dict[Key, Basis]
         name: digest(f"{cache_key(assignment.lesson, directory.seed)} {assignment.parts}")
         for name, assignment in state.assignments.items()
     }
-    due, moved = {}, {}
-    for key in sorted(state.handins):
-        (student, lesson), path = key, submitted(directory, key)
-        status, before = path.stat(), recorded.get(state.work[key], Basis("", "", ""))
-        stamp = f"{status.st_size} {status.st_mtime_ns}"
-        content = before.file_digest if stamp == before.file_stamp else digest(path.read_bytes())
-        basis = Basis(stamp, content, rules[lesson] + _refusal(state, key, content))
-        if (
-            key in again
-            or basis != replace(before, file_stamp=stamp)
-            or not directory.notebook("autograded", lesson, student).exists()
-        ):
+    due = {}
+    for key, receipt in state.handins.items():
+        beside = digest(repr(receipt.files)) if receipt.files else ""
+        basis = Basis(receipt.digest, rules[receipt.lesson] + beside + receipt.problem)
+        copy = f"{directory.root}/autograded/{key[0]}/{key[1]}/{key[1]}.ipynb"
+        if key in again or basis != recorded.get(state.work[key]) or not os.access(copy, os.F_OK):
             due[key] = basis
-        elif basis != before:
-            moved[state.work[key]] = stamp
-    restamp(state.db, moved)
     return due
 
 
 def grade(state: ClassState, due: Mapping[Key, Basis], judge: Judge) -> Iterator[Key]:
     """Grade and record, yielding each key once its marks are safe."""
-    refusals = {key: _refusal(state, key, basis.file_digest) for key, basis in due.items()}
+    refusals = {key: state.handins[key].problem for key in due}
     for key, cause in refusals.items():
         if cause:
             _record(state, key, due[key], NotebookResult(unreadable=cause))
@@ -53,15 +45,11 @@ def grade(state: ClassState, due: Mapping[Key, Basis], judge: Judge) -> Iterator
 
 
 def _job(state: ClassState, key: Key) -> Job:
-    assignment, notebook = state.assignments[key[1]], submitted(state.directory, key).read_bytes()
+    assignment, receipt = state.assignments[key[1]], state.handins[key]
+    read = state.directory.read_stored
+    notebook, files = read(receipt.digest), {name: read(file) for name, file in receipt.files}
     questions = tuple(part.name for part in assignment.parts if part.kind == "question")
-    return Job(key, assignment.lesson, notebook, tests=assignment.tests, questions=questions)
-
-
-def _refusal(state: ClassState, key: Key, content: str) -> str:
-    """Why the intake refused the file, unless the instructor has put another in its place."""
-    handin = state.handins[key]
-    return handin.problem if content == handin.digest else ""
+    return Job(key, assignment.lesson, notebook, files, tests=assignment.tests, questions=questions)
 
 
 def _record(state: ClassState, key: Key, basis: Basis, result: NotebookResult) -> None:

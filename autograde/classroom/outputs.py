@@ -5,18 +5,16 @@ pages that differ are rendered.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from autograde.classroom.cache import load_cache, refresh_file, save_cache, stamp
-from autograde.classroom.directory import ClassDirectory
 from autograde.classroom.state import ClassState
-from autograde.files import digest, write, write_json
+from autograde.files import digest, write
 from autograde.gradebook.marks import flagged, save_penalties
 from autograde.gradebook.rows import GradeRow, feedback_link, grade_rows, rows_key
-from autograde.intake.download import Unused
 from autograde.pages.feedback import feedback_page
 from autograde.pages.report import Attention, lesson_section, report_page, similar_section
 from autograde.pages.spreadsheet import HEADERS, grades_csv, scores_csv, similar_csv
@@ -24,7 +22,6 @@ from autograde.policy import POLICY_FILE, Policy
 from autograde.similarity.matches import find_matches
 from autograde.similarity.sources import lesson_text, published_answers
 
-UNUSED_FILE = "unused.json"
 OTHER_LESSON = "Work on another lesson than was asked for"
 _EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 
@@ -39,19 +36,12 @@ def write_outputs(state: ClassState, policy: Policy, with_parts: bool = False) -
     """Only if asked are the rows returned `with_parts`, which hold the whole term's answers."""
     root = state.directory.root
     lessons = [_lesson_outputs(state, policy, lesson) for lesson in state.assignments]
-    for student, lesson in state.work.keys() - state.handins.keys():  # it no longer counts
-        page = root / feedback_link(student, lesson)
-        for path in (page, *map(page.with_name, _EXCHANGE_FILES)):
-            path.unlink(missing_ok=True)
-        state.directory.notebook("autograded", lesson, student).unlink(missing_ok=True)
     for name, header in HEADERS.items():
         write(root / name, header + "".join(lesson[name] for lesson in lessons))
 
     rows = tuple(_restored(state, row) for lesson in lessons for row in lesson["rows"])
     attention = tuple(_attention(state, policy, rows))
-    unused = [
-        Unused(**file) for files in state.directory.load(UNUSED_FILE, {}).values() for file in files
-    ]
+    unused = state.unused
     odd = tuple(Attention("Files not used", u.path, u.reason) for u in unused if not u.routine)
     skipped = tuple((file.path, file.reason) for file in unused if file.routine)
     students = list(state.students.values())
@@ -62,12 +52,6 @@ def write_outputs(state: ClassState, policy: Policy, with_parts: bool = False) -
     if with_parts:
         rows = tuple(row for name in state.assignments for row in grade_rows(state, policy, name))
     return Outputs(rows, attention)
-
-
-def store_unused(directory: ClassDirectory, download: str, unused: Iterable[Unused]) -> None:
-    """Kept for each download, so that grading one late file clears nothing from the report."""
-    stored = directory.load(UNUSED_FILE, {}) | {download: [asdict(file) for file in unused]}
-    write_json(directory.root / UNUSED_FILE, stored)
 
 
 def write_exchange_files(root: Path, student: str, lesson: str) -> None:
@@ -122,8 +106,7 @@ def _page_key(row: GradeRow, title: str) -> str:
 
 def _restored(state: ClassState, stored: dict[str, Any]) -> GradeRow:
     student = state.students[stored["student"]]
-    handin = state.handins.get((student.id, stored["lesson"]))
-    receipt = handin.receipt if handin else None
+    receipt = state.handins.get((student.id, stored["lesson"]))
     if receipt and receipt.student != student:
         receipt = replace(receipt, student=student)
     notes, problems = tuple(stored["notes"]), tuple(map(tuple, stored["problems"]))

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograde.classroom.workflow import Summary
+from autograde.classroom.changes import Change
+from autograde.intake.records import Download
 
 if TYPE_CHECKING:
+    from autograde.classroom.workflow import Summary
     from autograde.export.grades import Export
 
 MAX_LISTED = 15
@@ -20,7 +22,18 @@ _STATUSES = {
 }
 
 
-def describe(summary: Summary, root: Path) -> Iterator[str]:
+def describe_download(verb: str, download: Download) -> str:
+    students = len({receipt.sender for receipt in download.receipts})
+    platform = next((r.platform.title() for r in download.receipts if r.platform != "folder"), "")
+    about = filter(None, [platform, *download.lessons, f"{students} handed in"])
+    return f"{verb} {download.name} ({', '.join(about)})."
+
+
+def describe_changes(changes: Sequence[Change]) -> Iterator[str]:
+    yield from _listed("Grades changed", list(map(str, changes)), len(changes))
+
+
+def describe(summary: "Summary", root: Path) -> Iterator[str]:
     handed_in = sum(bool(row.receipt) for row in summary.rows)
     unchanged = handed_in - len(summary.graded)
     yield f"Graded {len(summary.graded)} now; {unchanged} had not changed."

@@ -1,19 +1,23 @@
 """The instructor's commands. Each locks the class, and leaves its outputs current."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograde.classroom import grading
+from autograde.classroom.changes import Change, note_changes
 from autograde.classroom.directory import ClassDirectory, open_class
-from autograde.classroom.handins import HandIn, Key, key_of, read_handins, receive
-from autograde.classroom.outputs import store_unused, write_outputs
-from autograde.classroom.state import open_state, store_roster, stored_roster
+from autograde.classroom.downloads import finish_undo, receiving, take_back
+from autograde.classroom.outputs import write_outputs
+from autograde.classroom.state import Work, current_work, open_state
+from autograde.classroom.summary import describe_changes, describe_download
 from autograde.errors import UserError
 from autograde.gradebook.rows import HELD_BACK, GradeRow
-from autograde.intake.download import Unused, take_in
+from autograde.intake.contents import Keep
+from autograde.intake.download import read_download
+from autograde.intake.records import Download, Key, Student, Unused
 from autograde.intake.roster import read_roster
 from autograde.judge import Judge
 from autograde.pages.report import Attention
@@ -31,6 +35,7 @@ class Judging:
     sandbox: bool = True
     scheduler: str | None = None
     track: Callable[[Iterable[Key], int], Iterable[Key]] = lambda done, total: done
+    say: Callable[[Iterable[str]], None] = lambda lines: None  # what the run changes, as it does so
 
     def judge(self, directory: ClassDirectory) -> Judge:
         return Judge(directory.course, directory.seed, self.workers, self.sandbox, self.scheduler)
@@ -41,7 +46,8 @@ class Summary:
     graded: tuple[Key, ...]  # in this run
     rows: tuple[GradeRow, ...]
     attention: tuple[Attention, ...]
-    unused: tuple[Unused, ...] = ()  # of this run's download
+    changes: Sequence[Change]
+    unused: Sequence[Unused] = ()  # of this run's download
 
 
 USUAL = Judging()
@@ -68,26 +74,41 @@ def grade(
             kind = "simulated" if directory.simulated else "real"
             raise UserError(f"{root} holds a {kind} class: give --class-dir another folder.")
         load_policy(root / POLICY_FILE, directory.course.lessons)
-        roster = read_roster(roster_file) if roster_file else stored_roster(directory)
-        handins, _ = read_handins(directory)
-        known = [handin.receipt for handin in handins.values()]
-        intake = stack.enter_context(
-            take_in(path, directory.course, known=known, roster=roster, lesson=lesson)
-        )
-        for name in {upload.receipt.lesson for upload in intake.uploads}:
-            directory.course.lessons[name].require_current()
-        judge = stack.enter_context(judging.judge(directory))
+        roster = read_roster(roster_file) if roster_file else ()
+        work = Work(directory)
+        with receiving(directory) as keep:
+            if path.resolve() == (root / "submitted").resolve():
+                download = Download("submitted/", "download", (), roster=roster)
+            else:
+                download = replace(_read(path, work, keep, roster, lesson), roster=roster)
+            for name in {*download.lessons, *work.lessons}:
+                directory.course.lessons[name].require_current()
+            judge = stack.enter_context(judging.judge(directory)) if work.is_new(download) else None
+            directory.set_up(simulated)
+            work.take_changes(keep)
+            unused = work.add(download) if download.receipts or roster else []
+        judging.say([describe_download("Read", download)])
+        return replace(_update(directory, judging, work, judge), unused=unused)
 
-        directory.set_up(simulated)
-        if roster_file:
-            store_roster(directory, roster)
-        unused: tuple[Unused, ...] = ()
-        if path.resolve() != (root / "submitted").resolve():
-            singled_out = path.is_file() and len(intake.uploads) == 1 and not intake.unused
-            unused = (*intake.unused, *receive(directory, intake.uploads, handins, singled_out))
-            lessons = sorted({upload.receipt.lesson for upload in intake.uploads})
-            store_unused(directory, " ".join([path.resolve().name, *lessons]), unused)
-        return replace(_update(directory, judging, judge), unused=unused)
+
+def _read(
+    path: Path, work: Work, keep: Keep, roster: Sequence[Student], lesson: str | None
+) -> Download:
+    people = [*(roster or work.settled.roster), *(r.student for r in work.settled.handins.values())]
+    known = {key for student in set(people) for key in (student.id, *student.aliases)}
+    course = work.directory.course
+    return read_download(path, course, keep, earlier=work.downloads, known=known, lesson=lesson)
+
+
+def undo(root: Path, judging: Judging = USUAL) -> Summary:
+    """Take back the last download. Its files and its marks are kept, in case it comes again."""
+    with open_class(root) as directory:
+        load_policy(root / POLICY_FILE, directory.course.lessons)
+        work = current_work(directory)
+        for name in work.lessons:
+            directory.course.lessons[name].require_current()
+        judging.say([describe_download("Took back", take_back(directory))])
+        return _update(directory, judging)
 
 
 def refresh(
@@ -121,27 +142,20 @@ def export(
 def _update(
     directory: ClassDirectory,
     judging: Judging,
+    work: Work | None = None,
     judge: Judge | None = None,
     again: Collection[Key] = (),
     with_parts: bool = False,
 ) -> Summary:
     policy = load_policy(directory.root / POLICY_FILE, directory.course.lessons)
     directory.set_up()
-    with open_state(directory, _all_handins(directory)) as state, ExitStack() as stack:
+    with open_state(directory, work) as state, ExitStack() as stack:
         if due := grading.outdated(state, again):
             judge = judge or stack.enter_context(judging.judge(directory))
             for _ in judging.track(grading.grade(state, due, judge), len(due)):
                 pass
         outputs = write_outputs(state, policy, with_parts)
-        return Summary(tuple(due), outputs.rows, outputs.attention)
-
-
-def _all_handins(directory: ClassDirectory) -> dict[Key, HandIn]:
-    """The hand-ins, after giving a receipt to any work that was put into submitted/ directly."""
-    handins, has_strays = read_handins(directory)
-    if has_strays:
-        known = [handin.receipt for handin in handins.values()]
-        with take_in(directory.root / "submitted", directory.course, known=known) as intake:
-            new = [upload for upload in intake.uploads if key_of(upload.receipt) not in handins]
-            receive(directory, new, handins)
-    return handins
+        changes = note_changes(directory.root, outputs.rows, state.renamed)
+        judging.say(describe_changes(changes))
+        finish_undo(directory)
+        return Summary(tuple(due), outputs.rows, outputs.attention, changes)

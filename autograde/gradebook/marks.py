@@ -21,22 +21,15 @@ from autograde.results import NotebookResult
 
 @dataclass(frozen=True)
 class Basis:
-    """What a record was made from. The stamp (size and time) saves reading an unchanged file."""
+    """What a record was made from."""
 
-    file_stamp: str
     file_digest: str
     rules: str
 
 
 def read_bases(db: Connection) -> dict[str, Basis]:
-    rows = db.execute("SELECT id, file_stamp, file_digest, rules FROM autograde_result")
+    rows = db.execute("SELECT id, file_digest, rules FROM autograde_result")
     return {work: Basis(*basis) for work, *basis in rows}
-
-
-def restamp(db: Connection, stamps: Mapping[str, str]) -> None:
-    with transaction(db):
-        rows = [(stamp, work) for work, stamp in stamps.items()]
-        db.executemany("UPDATE autograde_result SET file_stamp = ? WHERE id = ?", rows)
 
 
 def read_result(db: Connection, work: str) -> NotebookResult:
@@ -105,7 +98,7 @@ def save_result(db: Connection, work: str, basis: Basis, result: NotebookResult)
         stored |= {"answers_file": basis.file_digest} if results else {}
         db.execute(
             """INSERT OR REPLACE INTO autograde_result (id, file_stamp, file_digest, rules, record)
-            VALUES (?, ?, ?, ?, ?)""",
+            VALUES (?, '', ?, ?, ?)""",
             [work, *vars(basis).values(), json.dumps(stored, default=vars)],
         )
         entries = db.execute(

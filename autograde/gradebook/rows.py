@@ -118,7 +118,7 @@ def grade_rows(state: "ClassState", policy: "Policy", lesson: str) -> Iterator[G
         row = GradeRow(student, lesson, "missing", most)
         if handin := state.handins.get((student.id, lesson)):
             # The roster's names and ids are what extensions and the LMS's own files go by.
-            receipt = replace(handin.receipt, student=student)
+            receipt = replace(handin, student=student)
             time, work = receipt.submitted_at, state.work[student.id, lesson]
             time = policy.local_time(time) if time and time.tzinfo else time
             submitted = f"{time:%Y-%m-%d %H:%M %Z}".strip() if time else ""
@@ -136,8 +136,7 @@ def rows_key(state: "ClassState", policy: "Policy", lesson: str) -> str:
         # A student gains aliases with each Moodle assignment; only the policy reads them.
         facts += student.id, student.name, [key for key in identifiers(student) if key in in_policy]
         if handin := state.handins.get((student.id, lesson)):
-            facts += {**vars(handin.receipt), "student": ""}, handin.notes
-            facts.append(state.work[student.id, lesson])
+            facts += {**vars(handin), "student": ""}, state.work[student.id, lesson]
     return digest("".join([repr(facts), *_records(state, lesson).values()]))
 
 
@@ -151,7 +150,7 @@ def _expected(state: "ClassState", lesson: str) -> list[Student]:
     """Who has a row. A stray notebook in another lesson's download makes nobody else `missing`.
     Nor is a member missing whose team handed in, or a team from a lesson done alone."""
     everyone = [state.students[student] for student in sorted(state.students)]
-    receipts = {key[0]: each.receipt for key, each in state.handins.items() if key[1] == lesson}
+    receipts = {key[0]: each for key, each in state.handins.items() if key[1] == lesson}
     asked = {receipt.asked_for for receipt in receipts.values()}
     was_set = not asked.isdisjoint({"", lesson}) or 2 * len(receipts) > len(everyone)
     if not (state.has_roster and was_set):

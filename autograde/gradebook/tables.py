@@ -14,12 +14,11 @@ from uuid import uuid4
 
 from autograde.classroom.assignments import Assignment
 from autograde.classroom.directory import ClassDirectory
-from autograde.classroom.handins import HandIn, Key
 from autograde.classroom.source import Json, nbgrader_of, text_of
 from autograde.errors import UserError
 from autograde.files import digest
 from autograde.gradebook.history import adopt_marks, rescore
-from autograde.intake.records import Student
+from autograde.intake.records import Key, Receipt, Student
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _SCHEMA = ("schema.sql", "history.sql")
@@ -61,7 +60,7 @@ def register(
     db: Connection,
     assignments: Iterable[Assignment],
     students: Iterable[Student],
-    handins: Mapping[Key, HandIn],
+    handins: Mapping[Key, Receipt],
 ) -> dict[Key, str]:
     """Make the rows that are lacking. Returns each hand-in's submitted_notebook id."""
     with transaction(db):

@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 from autograde.errors import UserError
+from autograde.files import digest
 
 MB = 2**20
 MAX_FILE_BYTES = 100 * MB
@@ -34,11 +35,15 @@ class Refused(Exception):
     """A file or an archive that will not be read. The message says why, starting with "it"."""
 
 
+class Damaged(Refused):
+    """A zip's member that cannot be unpacked."""
+
+
 @dataclass(frozen=True)
 class File:
     parts: tuple[str, ...]
     read: Callable[[], bytes]  # may raise Refused
-    size: int = 0  # known for the members of a zip
+    size: int = 0
 
     @property
     def path(self) -> str:
@@ -47,6 +52,13 @@ class File:
     @property
     def name(self) -> str:
         return self.parts[-1]
+
+    def digest(self) -> str:
+        """Or why it has none."""
+        try:
+            return digest(self.read())
+        except Refused as cause:
+            return str(cause)
 
 
 @contextmanager
@@ -58,7 +70,7 @@ def open_download(path: Path) -> Iterator[list[File]]:
         raise UserError(f"Cannot open {path}: {error.strerror}.") from None
     try:
         if stat.S_ISDIR(mode):
-            files = list(islice(_walk(path, ()), MAX_FILES + 1))
+            files = list(islice(walk(path, ()), MAX_FILES + 1))
             _limit_count(len(files), MAX_FILES)
             yield files
         elif stat.S_ISREG(mode) and (is_zip(path.name) or zipfile.is_zipfile(path)):
@@ -82,7 +94,21 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def _walk(folder: Path, parts: tuple[str, ...]) -> Iterator[File]:
+def is_work(name: str) -> bool:
+    """Whether a file is named as a notebook, or as a zip that may hold one."""
+    return name.lower().endswith(".ipynb") or is_zip(name)
+
+
+def head_of(file: File | None) -> str:
+    """The start of a receipt or a time stamp; empty if it is missing or cannot be read."""
+    try:
+        return file.read()[:1000].decode("utf-8-sig", errors="replace") if file else ""
+    except Refused:
+        return ""
+
+
+def walk(folder: Path, parts: tuple[str, ...]) -> Iterator[File]:
+    """The files below a folder, which lies at `parts` in its download."""
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
@@ -94,13 +120,13 @@ def _walk(folder: Path, parts: tuple[str, ...]) -> Iterator[File]:
         path = Path(entry.path)
         below = (*parts, os.fsencode(entry.name).decode(errors="backslashreplace"))
         if not entry.is_dir(follow_symlinks=False):
-            yield File(below, partial(_read_file, path))
+            yield File(below, partial(_read_file, path), entry.stat(follow_symlinks=False).st_size)
         elif len(below) >= MAX_DEPTH:
             yield _unopened(below, f"it lies more than {MAX_DEPTH} folders deep")
         elif not parts and os.path.lexists(path / "gradebook.db"):
             yield File(below, partial(_refuse, "it is a class directory"))
         else:
-            yield from _walk(path, below)
+            yield from walk(path, below)
 
 
 def _unopened(folder: tuple[str, ...], reason: str) -> File:
@@ -161,15 +187,15 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if member.file_size > MAX_FILE_BYTES:
         raise Refused(_TOO_LARGE)
     if member.flag_bits & 1:
-        raise Refused("it is protected by a password")
+        raise Damaged("it is protected by a password")
     # zipfile bounds its memory for these two methods only, and only in a read of a given size.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Refused("it is compressed by a method other than the usual Deflate")
+        raise Damaged("it is compressed by a method other than the usual Deflate")
     try:
         with archive.open(member) as stream:
             return stream.read(member.file_size + 1)
     except _DAMAGE:
-        raise Refused("it is damaged inside the zip") from None
+        raise Damaged("it is damaged inside the zip") from None
 
 
 def _limit_count(count: int, limit: int) -> None:

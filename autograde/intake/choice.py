@@ -1,77 +1,146 @@
-"""Choose, among one student's files, the one to grade for each lesson."""
+"""Choose, among one student's files in one download, the one to grade for each lesson."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from autograde.intake.contents import LITTER, Item
+from autograde.intake.records import Receipt, Unused
 
+MAX_COMPANIONS = 20
+MAX_LISTED_FROM_A_ZIP = 3
 # What browsers and Canvas add to a second file of one name.
-_COPY_NUMBER = re.compile(r"(?:\((\d{1,3})\)|-(\d{1,3}))\.ipynb$")
+_COPY_NUMBER = re.compile(r"(?: ?\((\d{1,3})\)|-(\d{1,3})|-[\da-f-]{36})(?=\.\w+$)")
+# What any file system can hold beside the notebook and its time stamp.
+_PLAIN_PATH = re.compile(r"(\w[\w -]{0,40}/){0,3}(?!timestamp\.txt)\w[\w .()-]{0,56}")
 
 
-def common_lessons(hand_ins: Iterable[Sequence[Item]]) -> list[str]:
-    """In the course's order, the lessons that most of those who did any work have worked on."""
-    worked = [
-        {item.lesson for item in items if item.lesson and not item.problem and not item.untouched}
-        for items in hand_ins
-    ]
-    counts = Counter(lesson for lessons in worked for lesson in lessons)
-    workers = sum(map(bool, worked))
-    return sorted(lesson for lesson, count in counts.items() if 2 * count > workers)
+def lesson_meant(item: Item, lessons: Collection[str]) -> str:
+    """By content, or failing that by name."""
+    path = item.receipt.path.lower()
+    named = [name for name in lessons if name in path]
+    return item.receipt.lesson or max(named, key=path.rfind, default="")
 
 
-def without_spares(items: Sequence[Item], common: Sequence[str]) -> list[Item]:
-    """Whoever hands in the course's whole folder has not handed in its blank lessons."""
-    if not any(item.lesson in common for item in items):
-        return list(items)
-    return [
+def choose_for(items: Sequence[Item], lesson: str, lessons: Collection[str]) -> dict[str, Item]:
+    """The latest attempt at this lesson, or else whatever came in its place."""
+    attempts = [
         item
         for item in items
-        if not item.untouched or item.lesson in (*common, *item.claim.file.parts[:-1])
+        if (item.broken or not item.receipt.problem) and lesson_meant(item, lessons) in ("", lesson)
     ]
+    if attempts:
+        return {lesson: max(attempts, key=_recency)}
+    others = (item for item in items if item.receipt.problem != LITTER)
+    best = max(others, key=lambda item: (item.done, _is_notebook(item)), default=None)
+    return {lesson: best} if best else {}
 
 
-def choose(items: Sequence[Item], likely: Sequence[str], lessons: Iterable[str]) -> dict[str, Item]:
-    """The latest attempt at each lesson. `likely` ranks the lessons that a bad file may be for.
+def choose_each(
+    items: Sequence[Item], likely: Sequence[str], lessons: Collection[str]
+) -> dict[str, Item]:
+    """The latest attempt at each lesson. `likely` ranks the lessons that the download is about.
 
     A student who handed in anything at all gets an entry, if there is a lesson to put it under.
     """
     attempts = defaultdict(list)
-    for item in items:
-        if item.lesson and not item.problem:
-            attempts[item.lesson].append(item)
+    readable = [item for item in items if not item.receipt.problem]
+    for item in readable:
+        # Whoever hands in the course's whole folder has not handed in its blank lessons.
+        name, folders = item.receipt.lesson, item.receipt.path.split("/")[:-1]
+        if item.done or name in (*likely[:1], *folders) or len(readable) == 1:
+            attempts[name].append(item)
     open_lessons = [lesson for lesson in likely if lesson not in attempts]
-    bad = [item for item in items if item.problem and item.problem != LITTER]
-    for item in [item for item in bad if item.broken]:
-        if lesson := lesson_of(item, lessons) or next(iter([*open_lessons, *likely]), None):
+    for item in [item for item in items if item.broken]:
+        if lesson := lesson_meant(item, lessons) or next(iter([*open_lessons, *likely]), None):
             attempts[lesson].append(item)
     # A PDF or a stray notebook stands for a lesson only where nothing better does.
     nothing_else = not attempts
-    for item in sorted(bad, key=lambda item: not item.filename.endswith(".ipynb")):
-        named = lesson_of(item, lessons)
-        if nothing_else and (lesson := named or next(iter(likely), None)):
-            attempts.setdefault(lesson, [item])
-        elif named in open_lessons:
-            attempts.setdefault(named, [item])
+    for item in sorted(items, key=_is_notebook, reverse=True):
+        if item.receipt.problem not in ("", LITTER):
+            named = lesson_meant(item, lessons)
+            if nothing_else and (lesson := named or next(iter(likely), None)):
+                attempts.setdefault(lesson, [item])
+            elif named in open_lessons and not item.companion:
+                attempts.setdefault(named, [item])
     return {lesson: max(found, key=_recency) for lesson, found in attempts.items()}
 
 
-def lesson_of(item: Item, lessons: Iterable[str]) -> str | None:
-    """By content, or failing that by name."""
-    if item.lesson:
-        return item.lesson
-    named = [name for name in lessons if name in item.path.lower()]
-    return max(named, key=item.path.lower().rfind, default=None)
+def receipt_for(item: Item, lesson: str, items: Sequence[Item]) -> Receipt:
+    receipt = item.receipt
+    rivals = sum(one.receipt.lesson == lesson and not one.receipt.problem for one in items)
+    if receipt.problem or receipt.lesson != lesson:
+        other = f"it is a notebook of {receipt.lesson}, but was handed in for {lesson}"
+        return replace(receipt, lesson=lesson, problem=receipt.problem or other)
+    note = f"Of {rivals} notebooks for this lesson, {receipt.filename} was taken."
+    files = sorted((name, one.receipt.digest) for name, one in _companions(item, items).items())
+    return replace(receipt, files=tuple(files), notes=(note,) * (rivals > 1))
 
 
-def seconds(item: Item) -> float:
-    time = item.claim.submitted_at
+def passed_over(items: Sequence[Item], chosen: dict[str, Item]) -> Iterator[Unused]:
+    """Each of the other files, but one line for the many harmless ones in a zip."""
+    used = [one for item in chosen.values() for one in (item, *_companions(item, items).values())]
+    routine = defaultdict(list)
+    for item in items:
+        if item not in used:
+            unused = _unused(item, chosen)
+            if unused.routine and ".zip/" in unused.path:
+                routine[unused.path.partition(".zip/")[0]].append(unused)
+            else:
+                yield unused
+    for name, files in routine.items():
+        summed = Unused(f"{name}.zip", f"it holds {len(files)} more files, not needed here", True)
+        yield from files if len(files) <= MAX_LISTED_FROM_A_ZIP else [summed]
+
+
+def _companions(item: Item, items: Sequence[Item]) -> dict[str, Item]:
+    """Code and data in the notebook's folder or below it, by their names as seen from there."""
+    folder = item.receipt.path.split("/")[:-1]
+    found = {}
+    for other in sorted((one for one in items if one.companion), key=_recency):
+        *parts, _ = other.receipt.path.split("/")
+        if parts[: len(folder)] == folder and _seconds(other) <= _seconds(item):
+            below = [part for part in parts[len(folder) :] if not part.lower().endswith(".zip")]
+            name = other.receipt.filename
+            name = _COPY_NUMBER.sub("", name) if name.endswith(".py") else name
+            found["/".join([*below, name])] = other
+    names = (name for name in found if _PLAIN_PATH.fullmatch(name))
+    nearest = sorted(names, key=lambda name: (not name.endswith(".py"), name.count("/"), name))
+    return {} if item.receipt.problem else {name: found[name] for name in nearest[:MAX_COMPANIONS]}
+
+
+def _unused(item: Item, chosen: dict[str, Item]) -> Unused:
+    path, problem, lesson = item.receipt.path, item.receipt.problem, item.receipt.lesson
+    has_work = any(found.done for found in chosen.values())
+    if problem:
+        # Pictures beside a graded notebook are normal; a second, broken notebook is not.
+        harmless = not item.broken and any(not found.receipt.problem for found in chosen.values())
+        return Unused(path, problem, problem == LITTER or (harmless and not _is_notebook(item)))
+    if not (taken := chosen.get(lesson)):
+        state = "which the download is not for" if item.done else "with nothing answered"
+        return Unused(path, f"it is {lesson}, {state}", routine=has_work or not item.done)
+    if taken.receipt.problem:
+        reason = "it is an earlier attempt, and the latest is unreadable: grade it to accept it"
+        return Unused(path, reason)
+    if _seconds(item) < _seconds(taken):
+        return Unused(path, f"it is an earlier attempt than {taken.receipt.path}", routine=True)
+    return Unused(path, f"{taken.receipt.path} was taken for the same lesson")
+
+
+def _is_notebook(item: Item) -> bool:
+    return item.receipt.filename.endswith(".ipynb")
+
+
+def _seconds(item: Item) -> float:
+    time = item.receipt.submitted_at
     return time.timestamp() if time else 0.0
 
 
-def _recency(item: Item) -> tuple[float, bool, int, int, int, str]:
+def _recency(item: Item) -> tuple[float, bool, bool, int, float, int, str]:
     """Times decide. Without them, a readable file beats a broken one and a worked one a blank."""
-    copy = _COPY_NUMBER.search(item.filename)
-    number = int(copy[1] or copy[2]) if copy else 0
-    return seconds(item), not item.problem, item.claim.attempt, -item.blanks, number, item.path
+    receipt = item.receipt
+    copy = _COPY_NUMBER.search(receipt.filename)
+    number = int(copy[1] or copy[2] or 0) if copy else 0
+    worth = not receipt.problem, item.done > 0
+    return _seconds(item), *worth, receipt.attempt, item.done, number, receipt.path

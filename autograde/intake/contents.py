@@ -1,75 +1,154 @@
-"""Look inside a student's files: which are notebooks, and of which lesson."""
+"""Look inside students' files: which are notebooks, of which lesson, and how far they got."""
 
+import multiprocessing
+import os
 import re
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from autograde.course import Course
-from autograde.intake.archive import MAX_FILE_BYTES, MB, File, Refused, is_zip, unzip
-from autograde.intake.claims import Claim, is_work
+from autograde.intake.archive import (
+    MAX_FILE_BYTES,
+    MB,
+    Damaged,
+    File,
+    Refused,
+    is_work,
+    is_zip,
+    open_download,
+    unzip,
+)
 from autograde.intake.layouts import lms_layout
+from autograde.intake.records import Receipt
 from autograde.submission import Cell, Notebook, Unreadable, read_notebook
-from autograde.submission.recognition import is_untouched, recognise
+from autograde.submission.recognition import is_surely, recognise, share_attempted
 
 MAX_ZIP_NESTING = 2  # a student's zip, and a zip inside that
 MAX_UNZIPPED_BYTES = 200 * MB  # of what has to be read in one student's zip, nested ones included
+MAX_COMPANION_BYTES = MB
+BYTES_PER_PROCESS = 8 * MB  # less than this is read sooner than a process starts
 
+KIT = "coursekit"
 LITTER = "it is a system file"
+FOREIGN = "it is not a notebook of this course"
 # A dot and a space begin no hidden file, but the Moodle folder of someone who has a single name.
 _LITTER = re.compile(r"(?i)\.\S.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|.*:Zone\.Identifier")
 # Browsers and Colab also save notebooks as .json, as .txt and with no extension.
 _WORTH_READING = re.compile(r"(?is).*\.ipynb.*|.*\.(zip|json|txt)|[^.]*")
+_COMPANION = re.compile(r"(?is).*\.(py|[ct]sv|txt|json|np[yz]|dat)")
+_NBGRADERS = ("timestamp.txt", "submission_secret.txt")
+
+Keep = Callable[[bytes], str]  # stores a file, and gives its digest
 
 
 @dataclass(frozen=True)
 class Item:
-    """A handed-in file, or a member of a handed-in zip. It keeps none of the file's bytes."""
+    """A handed-in file, or a member of a handed-in zip. With a problem, its lesson is a guess."""
 
-    claim: Claim
-    path: str
-    filename: str
-    read: Callable[[], bytes]
-    lesson: str | None = None  # a guess, if there is a problem
-    problem: str = ""  # why it cannot be graded
+    receipt: Receipt
+    container: tuple[str, str]  # the path and digest of the file that the download holds
+    done: float = 0.0  # the share of the lesson that was attempted
+    sure: bool = False  # of the lesson
     broken: bool = False  # it was meant as a notebook, but is none
-    blanks: int = 0  # exercises left as they were handed out
-    untouched: bool = False  # the whole notebook is as it was handed out
+    companion: bool = False  # code or data that a notebook beside it may use
 
 
 def is_litter(file: File) -> bool:
-    """Whether an operating system or an editor made the file."""
-    return any(map(_LITTER.fullmatch, file.parts))
+    """Whether an operating system, an editor or the handout made the file."""
+    return is_kit(file) or any(map(_LITTER.fullmatch, file.parts))
 
 
-def inspect(claim: Claim, course: Course) -> list[Item]:
-    """What the claimed file holds: one item at least."""
-    whole = Item(claim, claim.file.path, claim.filename, claim.file.read)
-    items = []
-    waiting = [(whole, claim.file, 0)]
-    unzipped = 0
+def is_kit(file: File) -> bool:
+    return KIT in file.parts[:-1] and not is_work(file.name)
+
+
+def is_companion(file: File) -> bool:
+    is_small = file.size <= MAX_COMPANION_BYTES
+    return bool(is_small and _COMPANION.fullmatch(file.name) and file.name not in _NBGRADERS)
+
+
+def inspect_all(
+    path: Path, claims: Sequence[tuple[File, Receipt]], course: Course, keep: Keep
+) -> list[Item]:
+    """Read, keep and inspect each file of the download at `path`; a large one, in parallel."""
+    count = min(os.cpu_count() or 1, 16, sum(file.size for file, _ in claims) // BYTES_PER_PROCESS)
+    if count < 2:
+        return [item for claim in claims for item in _inspect(*claim, course, keep)]
+    named = [(file.parts, receipt) for file, receipt in claims]
+    size = -(-len(named) // count)
+    shares = (named[start : start + size] for start in range(0, len(named), size))
+    with ProcessPoolExecutor(count, initializer=_end_with_parent) as pool:
+        found = pool.map(partial(_inspect_share, path, course, keep), shares)
+        return [item for items in found for item in items]
+
+
+def _inspect_share(
+    path: Path, course: Course, keep: Keep, share: Sequence[tuple[tuple[str, ...], Receipt]]
+) -> list[Item]:
+    with open_download(path) as files:
+        at = {file.parts: file for file in files}
+        return [item for parts, one in share for item in _inspect(at[parts], one, course, keep)]
+
+
+def _end_with_parent() -> None:
+    """Left behind by a killed run, this process would hold the class's lock."""
+
+    def wait() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _inspect(file: File, receipt: Receipt, course: Course, keep: Keep) -> Iterator[Item]:
+    """What the file holds: one item at least."""
+    problem = ""
+    try:
+        data = file.read()
+    except Damaged as cause:  # which is no student's doing
+        raise Refused(f"{file.path} cannot be unpacked, as {cause}; download it again") from None
+    except Refused as cause:
+        data, problem = b"", str(cause)
+    whole = file.path, keep(data)
+    item = Item(replace(receipt, digest=whole[1]), whole)
+    if problem:
+        yield _refused(item, problem)
+        return
+    waiting, unzipped = [(item, replace(file, read=lambda: data), 0)], 0
     while waiting:
         item, file, nesting = waiting.pop()
+        name = item.receipt.filename
         try:
             if is_litter(file):
-                items.append(replace(item, problem=LITTER))
-            elif not _WORTH_READING.fullmatch(item.filename):
-                items.append(replace(item, read=bytes, problem="it is not a notebook (.ipynb)"))
-            elif not is_zip(item.filename):
-                items.append(_notebook(item, file.read(), course))
-            else:
+                yield _refused(item, LITTER, broken=False)
+            elif is_zip(name):
                 members = _student_zip(file, nesting)
                 unzipped += sum(map(_cost, members))
                 if unzipped > MAX_UNZIPPED_BYTES:
                     raise Refused(f"it unpacks to more than {MAX_UNZIPPED_BYTES // MB} MB")
-                for index, member in enumerate(members):
-                    later = partial(_read_from_zip, item.read, index)
-                    inner = Item(claim, f"{item.path}/{member.path}", member.name, later)
-                    waiting.append((inner, member, nesting + 1))
+                for member in members:
+                    path = f"{item.receipt.path}/{member.path}"
+                    inner = replace(item.receipt, path=path, filename=member.name)
+                    waiting.append((Item(inner, whole), member, nesting + 1))
+            elif _WORTH_READING.fullmatch(name) or is_companion(file):
+                content = file.read()
+                kept = replace(item.receipt, digest=keep(content) if nesting else whole[1])
+                yield _notebook(Item(kept, whole, companion=is_companion(file)), content, course)
+            else:
+                yield _refused(item, "it is not a notebook (.ipynb)")
         except Refused as cause:
-            refused = replace(item, read=bytes, problem=str(cause), broken=is_work(item.filename))
-            items.append(refused)
-    return items
+            yield _refused(item, str(cause))
+
+
+def _refused(item: Item, problem: str, broken: bool = True, lesson: str | None = None) -> Item:
+    receipt = replace(item.receipt, problem=problem, lesson=lesson or "")
+    return replace(item, receipt=receipt, broken=broken and is_work(receipt.filename))
 
 
 def _notebook(item: Item, data: bytes, course: Course) -> Item:
@@ -78,33 +157,26 @@ def _notebook(item: Item, data: bytes, course: Course) -> Item:
     except Unreadable as cause:
         # What is left of a cut-off notebook usually still names its lesson's functions.
         remains = Notebook((Cell("code", data[: 4 * MB].decode(errors="replace")),))
-        broken = is_work(item.filename)
-        return replace(item, lesson=recognise(remains, course), problem=str(cause), broken=broken)
-    if not (lesson := recognise(notebook, course)):
-        return replace(item, problem="it is not a notebook of this course")
-    blanks = data.count(b"raise NotImplementedError")
-    return replace(
-        item, lesson=lesson, blanks=blanks, untouched=is_untouched(notebook, course.lessons[lesson])
-    )
+        return _refused(item, str(cause), lesson=recognise(remains, course))
+    if not (name := recognise(notebook, course)):
+        return _refused(item, FOREIGN, broken=False)
+    lesson, receipt = course.lessons[name], replace(item.receipt, lesson=name)
+    done, sure = share_attempted(notebook, lesson), is_surely(notebook, lesson, course)
+    return Item(receipt, item.container, done, sure)
 
 
 def _student_zip(file: File, nesting: int) -> list[File]:
     if nesting == MAX_ZIP_NESTING:
         raise Refused(f"it is a zip nested more than {MAX_ZIP_NESTING} deep")
-    members = unzip(file.read())
-    own = [member for member in members if not is_litter(member)]
-    if not own:
+    members = [member for member in unzip(file.read()) if not is_litter(member)]
+    if not members:
         raise Refused("it is an empty zip")
-    layout = lms_layout(own)
-    if layout and len({claim.owner for claim in layout.claims}) > 1:
+    layout = lms_layout(members) or {}
+    if len({receipt.account for receipts in layout.values() for receipt in receipts}) > 1:
         raise Refused("it is a whole class's download; grade that zip by itself")
     return members
 
 
 def _cost(member: File) -> int:
-    is_read = _WORTH_READING.fullmatch(member.name) and not is_litter(member)
+    is_read = _WORTH_READING.fullmatch(member.name) or is_companion(member)
     return member.size if is_read and member.size <= MAX_FILE_BYTES else 0
-
-
-def _read_from_zip(read_zip: Callable[[], bytes], index: int) -> bytes:
-    return unzip(read_zip())[index].read()

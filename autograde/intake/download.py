@@ -1,196 +1,145 @@
-"""Take in a download: the latest attempt of each student at each lesson."""
+"""Read a download: each student's attempt at its lesson, and the files that are left over."""
 
+import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from autograde.course import Course
 from autograde.errors import UserError
+from autograde.files import digest
 from autograde.intake.archive import File, Refused, open_download
-from autograde.intake.choice import choose, common_lessons, lesson_of, seconds, without_spares
-from autograde.intake.claims import Layout, Owner
-from autograde.intake.contents import LITTER, Item, inspect, is_litter
-from autograde.intake.folders import folder_layout
-from autograde.intake.identity import identify
-from autograde.intake.layouts import lms_layout
-from autograde.intake.records import Platform, Receipt, Student
+from autograde.intake.choice import choose_each, choose_for, lesson_meant, passed_over, receipt_for
+from autograde.intake.contents import KIT, LITTER, Item, Keep, inspect_all, is_kit, is_litter
+from autograde.intake.folders import folder_layout, is_loose
+from autograde.intake.layouts import Layout, lms_layout
+from autograde.intake.lessons import HandIns, lesson_of, require_the_course, worked_on
+from autograde.intake.records import Download, Receipt, Unused
 
 
-@dataclass(frozen=True)
-class Upload:
-    """The file to grade. If `problem` is set it is `unreadable` for that cause: skip the judge."""
-
-    receipt: Receipt
-    read: Callable[[], bytes]  # b"" if the file itself was refused
-    problem: str = ""
-    notes: tuple[str, ...] = ()  # choices made on the student's behalf, for grades.csv
-
-
-@dataclass(frozen=True)
-class Unused:
-    """A file that was not graded."""
-
-    path: str
-    reason: str
-    routine: bool = False  # receipts, system files and earlier attempts need nobody's attention
-
-
-@dataclass(frozen=True)
-class Intake:
-    uploads: tuple[Upload, ...]
-    unused: tuple[Unused, ...]
-
-
-@contextmanager
-def take_in(
+def read_download(
     path: Path,
     course: Course,
+    keep: Keep,
     *,
-    known: Iterable[Receipt] = (),
-    roster: Iterable[Student] = (),
+    earlier: Sequence[Download] = (),
+    known: Container[str] = (),
     lesson: str | None = None,
-) -> Iterator[Intake]:
-    """Open a zip, a folder or one notebook, and write nothing. `Upload.read` works until exit.
+) -> Download:
+    """Read a zip, a folder or one notebook. One that is among the `earlier` is not read again.
 
-    `known` holds the class's earlier receipts, which keep ids stable through a term.
-    `lesson` is what the download is for, and where uploads go whose content tells no lesson.
+    `known` holds the ids of the class's students, and `lesson` is what the instructor named.
     """
-    known, roster = list(known), list(roster)
-    lesson = lesson and course.lesson(lesson).name
+    named = course.lesson(lesson).name if lesson else ""
     with open_download(path) as files:
         own = [file for file in files if not is_litter(file)]
         if not own:
             raise UserError(f"{path} holds no notebooks: it is empty, or has only hidden files.")
+        whole, name = _digest(path, own), path.resolve().name
+        for download in reversed(earlier):
+            if download.digest == whole and named in ("", download.named_lesson):
+                return replace(download, name=name, roster=())
+
         layout = lms_layout(own) or folder_layout(own, list(course.lessons))
-        items_of, strays = _inspect_all(layout, course, [*roster, *(r.student for r in known)])
-        items = [item for items in items_of.values() for item in items]
-        if len(files) == 1 and files[0].name == path.name and path.is_file():
-            _require_notebook(path, items + strays)
-        common = [lesson] if lesson else common_lessons(items_of.values())
-        likely = common if lesson else [*reversed(common), *_likely_lessons(items, known, course)]
-        # An LMS's download is of one assignment. Earlier lessons come along in students' zips.
-        asked_for = common[-1] if common and layout.platform != "folder" else ""
-        chosen = {
-            owner: choose(without_spares(items, common), likely, course.lessons)
-            for owner, items in items_of.items()
-        }
-        if not any(chosen.values()):
-            example = "".join(f" ({item.path}: {item.problem})" for item in items[:1])
-            raise UserError(f"{path} holds no notebook of this course{example}.")
-        lessons_of = {
-            owner: {asked_for or name for name in found} for owner, found in chosen.items() if found
-        }
-        students = identify(layout.platform, lessons_of, known, roster)
-
-        uploads = []
-        unused = _unclaimed(files, layout) + [Unused(item.path, item.problem) for item in strays]
-        for owner, found in chosen.items():
-            others = [item for item in items_of[owner] if item not in found.values()]
-            unused += [_passed_over(item, found) for item in others]
-            for name, item in found.items():
-                uploads.append(
-                    _upload(item, name, students[owner], layout.platform, asked_for, others)
-                )
-        uploads.sort(key=lambda upload: (upload.receipt.student.id, upload.receipt.lesson))
-        unused.sort(key=lambda file: file.path)
-        yield Intake(tuple(uploads), tuple(unused))
+        claims = [(file, receipt) for file, receipts in layout.items() for receipt in receipts]
+        _require_times([receipt for _, receipt in claims])
+        items = inspect_all(path, claims, course, keep)
+        is_single = path.is_file() and [file.name for file in files] == [path.name]
+        if is_single and all(item.receipt.problem for item in items):
+            raise UserError(f"{path} cannot be graded: {items[0].receipt.problem}.")
+        hand_ins, strays = _by_student(items, known)
+        receipts, unused = _chosen(hand_ins, course, named, earlier)
+        unused += [*strays, *_unclaimed(files, layout)]
+    paths = dict(item.container for item in items)
+    unused.sort(key=lambda file: file.path)
+    download = Download(name, "download", tuple(receipts), tuple(unused), whole, paths, named)
+    return replace(download, kind="notebook") if is_single else download
 
 
-def _inspect_all(
-    layout: Layout, course: Course, expected: Sequence[Student]
-) -> tuple[dict[Owner, list[Item]], list[Item]]:
-    """Each owner's items, and the loose files that turn out to be nobody's work."""
-    accounts = {key for student in expected for key in (student.id, *student.aliases)}
-    accounts |= {claim.owner.account for claim in layout.claims if not claim.loose}
-    items_of: dict[Owner, list[Item]] = defaultdict(list)
-    strays = []
-    for claim in layout.claims:
-        items = inspect(claim, course)
-        if claim.owner.account in accounts or not items[0].problem:
-            items_of[claim.owner] += items
+def _digest(path: Path, files: Sequence[File]) -> str:
+    """Of a zip, without unpacking it."""
+    if path.is_file() and [file.name for file in files] != [path.name]:
+        with path.open("rb") as stream:
+            return digest(hashlib.file_digest(stream, "sha256").digest())
+    return digest(repr([(file.path, file.digest()) for file in files]))
+
+
+def _require_times(receipts: Sequence[Receipt]) -> None:
+    """Without a platform's own times, an early attempt could beat the last, and none be late."""
+    for receipt in receipts:
+        if receipt.platform in ("blackboard", "brightspace") and not receipt.submitted_at:
+            raise Refused(
+                f"the date in {receipt.path} cannot be read, or could be two days; "
+                "set your account's language to English and download it again"
+            )
+
+
+def _by_student(items: Sequence[Item], known: Container[str]) -> tuple[HandIns, list[Unused]]:
+    """Each student's items, and the loose files that turn out to be nobody's work."""
+    items_of = defaultdict(list)
+    for item in items:
+        items_of[item.receipt.account].append(item)
+    hand_ins, strays = [], []
+    for account, own in items_of.items():
+        if account in known or not all(is_loose(i.receipt) and i.receipt.problem for i in own):
+            hand_ins.append(own)
         else:
-            strays += items
-    return items_of, strays
+            strays += [Unused(item.receipt.path, item.receipt.problem) for item in own]
+    return hand_ins, strays
 
 
-def _require_notebook(path: Path, items: Sequence[Item]) -> None:
-    if all(item.problem for item in items):
-        raise UserError(f"{path} cannot be graded: {items[0].problem}.")
+def _chosen(
+    hand_ins: HandIns, course: Course, named: str, earlier: Sequence[Download]
+) -> tuple[list[Receipt], list[Unused]]:
+    held = sorted({lesson for download in earlier for lesson in download.lessons})
+    common = list(worked_on(hand_ins))
+    likely = [*reversed(common), *_commonest(hand_ins, course)] or held * (len(held) == 1)
+    require_the_course(hand_ins, named, not set(held).isdisjoint(likely[:1]))
+    if not (named or likely):
+        raise Refused("no notebook in it tells its lesson; name that with --lesson")
+    from_lms = any(items[0].receipt.platform != "folder" for items in hand_ins)
+    lesson = named or (lesson_of(hand_ins, likely, earlier) if from_lms else "")
+    receipts: list[Receipt] = []
+    unused: list[Unused] = []
+    for items in hand_ins:
+        if lesson:
+            chosen = choose_for(items, lesson, course.lessons)
+        else:
+            chosen = choose_each(items, likely, course.lessons)
+        found = (receipt_for(item, name, items) for name, item in chosen.items())
+        receipts += [replace(receipt, asked_for=lesson * from_lms) for receipt in found]
+        unused += passed_over(items, chosen)
+    for other in common:
+        if not named and max(held, default="") < other < lesson:
+            reason = "most students handed it in too; for both, give each with --lesson"
+            unused.append(Unused(other, reason))
+    return receipts, unused
 
 
-def _likely_lessons(items: Sequence[Item], known: Sequence[Receipt], course: Course) -> list[str]:
-    """The download's lessons, commonest first; failing that, the class's only lesson so far."""
-    counts = Counter(item.lesson for item in items if not item.problem)
-    counts = counts or Counter(lesson_of(item, course.lessons) for item in items)
-    earlier = {receipt.lesson for receipt in known}
-    return [name for name, _ in counts.most_common() if name] or list(earlier) * (len(earlier) == 1)
+def _commonest(hand_ins: HandIns, course: Course) -> list[str]:
+    """The lessons of the notebooks, begun ones first; failing that, of what is left of them."""
+    items = [item for items in hand_ins for item in items]
+    readable = [item for item in items if not item.receipt.problem]
+    telling = [item for item in readable if item.done] or readable or items
+    counts = Counter(lesson_meant(item, course.lessons) for item in telling)
+    return [name for name, _ in counts.most_common() if name]
 
 
-def _upload(
-    item: Item,
-    lesson: str,
-    student: Student,
-    platform: Platform,
-    asked_for: str,
-    others: Sequence[Item],
-) -> Upload:
-    claim = item.claim
-    receipt = Receipt(
-        student,
-        lesson,
-        platform,
-        claim.owner.account,
-        item.path,
-        item.filename,
-        claim.submitted_at,
-        claim.late,
-        claim.attempt,
-        asked_for,
-    )
-    rivals = sum(other.lesson == lesson and not other.problem for other in others)
-    notes = (f"Of {rivals + 1} notebooks for this lesson, {item.filename} was taken.",)
-
-    def read() -> bytes:
-        try:
-            return item.read()
-        except Refused as cause:
-            raise UserError(f"{item.path} changed during grading: {cause}.") from None
-
-    return Upload(receipt, read, item.problem, notes if rivals else ())
-
-
-def _passed_over(item: Item, chosen: dict[str, Item]) -> Unused:
-    if item.problem:
-        # Pictures and data beside a graded notebook are normal; a second, broken notebook is not.
-        harmless = not item.broken and any(not found.problem for found in chosen.values())
-        routine = item.problem == LITTER or (harmless and not item.filename.endswith(".ipynb"))
-        return Unused(item.path, item.problem, routine)
-    if not (taken := chosen.get(item.lesson or "")):
-        return Unused(item.path, "it is another lesson, still as handed out", routine=True)
-    if taken.problem:
-        reason = "it is an earlier attempt, and the latest is unreadable: grade it to accept it"
-        return Unused(item.path, reason)
-    if seconds(item) < seconds(taken):
-        return Unused(item.path, f"it is an earlier attempt than {taken.path}", routine=True)
-    return Unused(item.path, f"{taken.path} was taken for the same lesson")
-
-
-def _unclaimed(files: Sequence[File], layout: Layout) -> list[Unused]:
-    claimed, records = {claim.file for claim in layout.claims}, set(layout.records)
+def _unclaimed(files: Sequence[File], layout: Layout) -> Iterator[Unused]:
+    claimed = [file for file, receipts in layout.items() if receipts]
     folders = {file.parts[:depth] for file in claimed for depth in range(len(file.parts))}
-    unused = []
+    kits = set()
     for file in files:
-        if file in claimed:
-            continue
-        if is_litter(file):
+        if is_kit(file):
+            kits.add("/".join(file.parts[: file.parts.index(KIT) + 1]))
+        elif is_litter(file):
             # A checkpoint may be all that is left of somebody's work.
             orphan = file.parts[-2:-1] == (".ipynb_checkpoints",) and file.parts[:-2] not in folders
             reason = "it is a checkpoint, with no work beside it" if orphan else LITTER
-            unused.append(Unused(file.path, reason, routine=not orphan))
-        elif file in records:
-            unused.append(Unused(file.path, "it is a record of the download", routine=True))
-        else:
-            unused.append(Unused(file.path, "its name and place do not say whose it is"))
-    return unused
+            yield Unused(file.path, reason, routine=not orphan)
+        elif file not in layout:
+            yield Unused(file.path, "its name and place do not say whose it is")
+        elif not layout[file]:
+            yield Unused(file.path, "it is a record of the download", routine=True)
+    yield from (Unused(kit, "it came with the handout", routine=True) for kit in kits)

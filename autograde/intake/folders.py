@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from autograde.intake.archive import File
-from autograde.intake.claims import Claim, Layout, Owner, head_of, is_work, parse_time
+from autograde.intake.archive import File, head_of, is_work
+from autograde.intake.layouts import Layout, claim
 from autograde.intake.names import composed
+from autograde.intake.records import Receipt, Student
+from autograde.intake.times import parse_time
 
 
 def folder_layout(files: Sequence[File], lessons: list[str]) -> Layout:
@@ -18,17 +20,28 @@ def folder_layout(files: Sequence[File], lessons: list[str]) -> Layout:
             parts = file.parts[len(root) :]
             if len(parts) > 1 and parts[0] in lessons:  # a term, kept in a folder a lesson
                 parts = parts[1:]
-            stem = re.sub(r"(?i)(\.ipynb)?(\.\w+)?$", "", file.name, count=1)
-            named.append((file, parts[0] if len(parts) > 1 else stem, len(parts) == 1))
-    spelled = {name for _, name, _ in named}
-    claims = []
-    for file, name, alone in named:
+            named.append((file, parts[0] if len(parts) > 1 else _stem(file.name)))
+    spelled = {name for _, name in named}
+    layout: Layout = {stamp: [] for stamp in stamps.values()}
+    for file, name in named:
         # Side by side, a composed and a decomposed name are two people.
         account = name if composed(name) in spelled else composed(name)
         time = parse_time(head_of(stamps.get(file.parts[:-1])))
-        loose = alone and not is_work(file.name)
-        claims.append(Claim(file, Owner(account, account), file.name, time, loose=loose))
-    return Layout("folder", claims, list(stamps.values()))
+        layout[file] = [claim(file, "folder", account, Student(account), submitted_at=time)]
+    return layout
+
+
+def is_loose(receipt: Receipt) -> bool:
+    """`notes.txt` beside the notebooks need not be the work of a student called "notes"."""
+    is_own_name = composed(_stem(receipt.filename)) == composed(receipt.account)
+    in_zip = ".zip/" in receipt.path.lower()
+    return (
+        receipt.platform == "folder" and is_own_name and not (in_zip or is_work(receipt.filename))
+    )
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"(?i)(\.ipynb)?(\.\w+)?$", "", name, count=1)
 
 
 def _class_folder(files: Sequence[File], lessons: list[str]) -> tuple[str, ...]:

@@ -1,85 +1,206 @@
-"""Give each person one id for the term, and never give two people the same one."""
+"""Who is who: one id a person for the term, and never one id for two.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+The downloads are read in order. Each sender, and each line of a roster, starts as a person of their
+own. All who hold one clue become one person, unless some list tells two of them apart. The surest
+clues are tried first, and a later download never undoes a link.
+"""
 
-from autograde.intake.claims import Owner
-from autograde.intake.names import folded, free_id, letters, safe_id, spellings
-from autograde.intake.records import Platform, Receipt, Student
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
+from itertools import combinations
+
+from autograde.intake.names import folded, free_id, safe_id, spellings
+from autograde.intake.records import Download, Receipt, Sender, Student
 
 
-def identify(
-    platform: Platform,
-    lessons_of: Mapping[Owner, set[str]],
-    known: Sequence[Receipt],
-    roster: Sequence[Student],
-) -> dict[Owner, Student]:
-    """The student behind each owner of a download, given the lessons that each answered for."""
-    students = {receipt.student.id: receipt.student for receipt in known}
-    taken = set(map(folded, students))
-    by_key = {
-        _key(platform, receipt.account, receipt.student.name): receipt.student.id
-        for receipt in known
-        if receipt.platform == platform
-    }
-    # A file that came by mail joins its student's other work when it is named by their id.
-    joinable = set(students) - set(by_key.values())
-    emails = {alias: student.email for student in roster for alias in student.aliases}
-    by_email = {student.email: student.id for student in students.values() if student.email}
-    shared = _shared_names(lessons_of, known, roster) if platform == "moodle" else set()
-    by_name = {
-        receipt.student.name: receipt.student.id
-        for receipt in known
-        if receipt.platform == "moodle"
-    }
+class Clue(IntEnum):
+    CLASS_ID = auto()  # a file that came by mail is named as in grades.csv
+    ATTACHMENT = auto()  # the same in Canvas's anonymous download and its named one
+    IDENTIFIER = auto()
+    FILE = auto()
+    ANY_CASE = auto()
+    NAME = auto()
+    SPELLING = auto()
 
-    result = {}
-    # Whoever can have their name as their id, letter for letter, chooses first.
-    for owner in sorted(lessons_of, key=lambda o: (safe_id(o.wanted_id) != o.wanted_id, o.account)):
-        key, wanted, email = _key(platform, owner.account, owner.name), owner.wanted_id, owner.email
-        found = by_key.get(key)
-        if platform == "moodle":
-            email = emails.get(owner.aliases[0], "")
-            found = found or by_email.get(email)
-            if owner.name in shared:
-                wanted = f"{wanted[:30]}_{owner.account}"
-            elif not found and (earlier := by_name.get(owner.name)):
-                known_as = students[earlier].email
-                found = None if email and known_as else earlier
-        if not found and wanted in joinable:
-            found = wanted
-        student = students[found] if found else Student(free_id(wanted, taken))
-        student = replace(
-            student,
-            name=owner.name or student.name,
-            email=email or student.email,
-            aliases=tuple(dict.fromkeys(student.aliases + owner.aliases)),
+
+@dataclass(eq=False)
+class _Person:
+    student: Student  # with the id that they would like
+    # Their account in each list that has them. One list's accounts are different people.
+    accounts: dict[Hashable, Hashable] = field(default_factory=dict)
+    platforms: set[str] = field(default_factory=set)
+    named: bool = False  # by a download
+    id: str = ""
+    since: int = 0  # when they got the id
+    became: "_Person | None" = None
+
+    @property
+    def now(self) -> "_Person":
+        return self.became.now if self.became else self
+
+
+def identify(downloads: Sequence[Download]) -> dict[Sender, Student]:
+    """The student behind each sender, but for anonymous uploads that named ones have outdated."""
+    people = _People()
+    for number, download in enumerate(downloads):
+        if download.kind != "edits":
+            people.read(download, number)
+    return people.students()
+
+
+class _People:
+    def __init__(self) -> None:
+        self._of: dict[Sender, _Person] = {}
+        self._holders: dict[tuple[Clue, str], list[_Person]] = defaultdict(list)
+        self._fresh: set[tuple[Clue, str]] = set()
+        self._taken: set[str] = set()
+        self._said: set[tuple[Sender, Student]] = set()
+        # For each lesson that Canvas gave anonymously, each sender's attachment.
+        self._attachments: dict[str, dict[Sender, int]] = defaultdict(dict)
+
+    def read(self, download: Download, number: int) -> None:
+        for line, student in enumerate(download.roster):
+            person = _Person(Student("", email=student.email), {("roster", number): line})
+            self._note(
+                person,
+                [*_clues(student), (Clue.IDENTIFIER, _own_id(student) and safe_id(student.id))],
+            )
+        for receipt in download.receipts:
+            self._meet(receipt, number, keeps_id=download.kind == "upgrade")
+        self._link()
+        for lesson in download.lessons:
+            anonymous, named = self._unmatched(lesson)
+            if len(anonymous) == len(named) == 1:
+                self._join([self._of[sender].now for sender in (*anonymous, *named)])
+        self._give_ids(download.receipts)
+
+    def students(self) -> dict[Sender, Student]:
+        outdated = {sender for lesson in self._attachments for sender in self._unmatched(lesson)[0]}
+        people = {sender: p.now for sender, p in self._of.items() if sender not in outdated}
+        students = {person: replace(person.student, id=person.id) for person in {*people.values()}}
+        return {sender: students[person] for sender, person in people.items()}
+
+    def _meet(self, receipt: Receipt, number: int, keeps_id: bool) -> None:
+        sender, said, lesson = receipt.sender, receipt.student, receipt.asked_for or receipt.lesson
+        namesakes = self._holders.get((Clue.CLASS_ID, said.id), []) if keeps_id else []
+        person = self._of.get(sender) or next(iter(namesakes), None) or _Person(said)
+        person = self._of[sender] = person.now
+        person.platforms.add(receipt.platform)
+        if receipt.platform == "folder":
+            person.accounts["download", number] = receipt.account
+        elif receipt.anonymous and receipt.platform == "canvas":
+            person.accounts["anonymous", lesson] = sender
+        else:
+            person.accounts[lesson if sender[1] else receipt.platform] = sender
+            person.accounts[lesson] = sender
+        if receipt.platform == "canvas":
+            attachments = self._attachments[lesson]
+            attachments[sender] = max(receipt.attempt, attachments.get(sender, 0))
+            attachment = f"{lesson} {receipt.attempt}" if receipt.attempt else ""
+            self._note(
+                person, [(Clue.ATTACHMENT, attachment), (Clue.FILE, lesson + receipt.digest)]
+            )
+        if not receipt.anonymous and (sender, said) not in self._said:
+            self._said.add((sender, said))
+            if not person.named:  # an anonymous id gives way
+                person.student, person.named, person.id = said, True, ""
+            person.student = _merged(person.student, said)
+            self._note(person, _clues(said) if receipt.platform != "folder" else _file_clues(said))
+        if keeps_id and not person.id:
+            self._assign(person, said.id)
+
+    def _note(self, person: _Person, clues: Iterable[tuple[Clue, str]]) -> None:
+        for clue in clues:
+            if clue[1]:
+                holders = self._holders[clue]
+                if person not in holders:
+                    holders.append(person)
+                    if len(holders) > 1:
+                        self._fresh.add(clue)
+
+    def _link(self) -> None:
+        for clue in sorted(self._fresh):
+            group = self._holders[clue] = list(dict.fromkeys(p.now for p in self._holders[clue]))
+            if not any(_differ(*pair, *clue) for pair in combinations(group, 2)):
+                self._join(group)
+        self._fresh.clear()
+
+    def _join(self, group: Sequence[_Person]) -> None:
+        first, *others = sorted(
+            group, key=lambda p: (not p.named, not p.platforms, not p.id, p.since)
         )
-        students[student.id] = result[owner] = student
-        by_key[key] = by_name[owner.name] = student.id
-        taken.add(folded(student.id))
-        joinable.discard(student.id)
-    return result
+        for other in others:
+            other.became = first
+            first.accounts |= other.accounts
+            first.platforms |= other.platforms
+            known = other.student if other.named else Student("", email=other.student.email)
+            first.student = _merged(first.student, known)
+
+    def _unmatched(self, lesson: str) -> tuple[list[Sender], list[Sender]]:
+        """Anonymous and named senders with no counterpart, if the named could all be their
+        newer uploads."""
+        attachments = self._attachments.get(lesson, {})
+        anonymous = [s for s in attachments if s[1] and not self._of[s].now.named]
+        named = [s for s in anonymous and attachments if not s[1]]
+        named = [s for s in named if ("anonymous", lesson) not in self._of[s].now.accounts]
+        oldest = min((attachments[sender] for sender in anonymous), default=0)
+        newer = [sender for sender in named if attachments[sender] > oldest]
+        return (anonymous, newer) if len(newer) >= len(anonymous) else ([], [])
+
+    def _give_ids(self, receipts: Iterable[Receipt]) -> None:
+        """Whoever can have their name as their id, letter for letter, chooses first."""
+        new = [receipt for receipt in receipts if not self._of[receipt.sender].now.id]
+        for receipt in sorted(
+            new, key=lambda r: (safe_id(r.student.id) != r.student.id, r.account)
+        ):
+            person, wanted = self._of[receipt.sender].now, receipt.student.id
+            bearers = {p.now for p in self._holders.get((Clue.NAME, receipt.student.name), [])}
+            if receipt.platform == "moodle" and (receipt.anonymous or len(bearers) > 1):
+                wanted = f"{wanted[:30]}_{receipt.account}"
+            if not person.id:
+                self._assign(person, free_id(wanted, self._taken))
+
+    def _assign(self, person: _Person, name: str) -> None:
+        person.id, person.since = name, len(self._taken)
+        self._taken.add(folded(name))
+        self._note(person, [(Clue.CLASS_ID, name)])
 
 
-def _key(platform: Platform, account: str, name: str) -> tuple[str, str]:
-    return account, name if platform == "moodle" else ""
+def _own_id(student: Student) -> str:
+    """Moodle gives no id but the name."""
+    return "" if student.id == "_".join(student.name.split()) else student.id
 
 
-def _shared_names(
-    lessons_of: Mapping[Owner, set[str]], known: Iterable[Receipt], roster: Iterable[Student]
-) -> set[str]:
-    """Names that two people bear. Moodle renumbers students for each assignment, so only a name
-    links one lesson to the next, and these names link nothing."""
-    numbers = defaultdict(set)
-    for receipt in known:
-        if receipt.platform == "moodle":
-            numbers[receipt.student.name, receipt.asked_for or receipt.lesson].add(receipt.account)
-    for owner, lessons in lessons_of.items():
-        for lesson in lessons:
-            numbers[owner.name, lesson].add(owner.account)
-    listed = Counter(key for student in roster for key in spellings(student.name))
-    return {
-        name for (name, _), seen in numbers.items() if len(seen) > 1 or listed[letters(name)] > 1
-    }
+def _clues(student: Student) -> Iterator[tuple[Clue, str]]:
+    for key in (_own_id(student), student.email, *student.aliases):
+        yield from ((Clue.IDENTIFIER, key), (Clue.ANY_CASE, folded(key)))
+    yield Clue.NAME, student.name
+    yield from ((Clue.SPELLING, spelling) for spelling in spellings(student.name))
+
+
+def _file_clues(student: Student) -> Iterator[tuple[Clue, str]]:
+    """In a plain folder, the file's name may be an id of any kind, or the student's name."""
+    yield Clue.CLASS_ID, student.id
+    yield from _clues(Student("", student.id, aliases=(student.id,)))
+
+
+def _differ(one: _Person, other: _Person, clue: Clue, text: str) -> bool:
+    if any(other.accounts.get(place, own) != own for place, own in one.accounts.items()):
+        return True
+    if clue == Clue.FILE:
+        return one.named and other.named
+    if clue >= Clue.ANY_CASE and one.platforms == other.platforms == {"folder"}:
+        return True
+    if clue >= Clue.NAME:
+        emails = one.student.email.lower(), other.student.email.lower()
+        return all(emails) and emails[0] != emails[1]
+    # Each platform numbers its users for itself.
+    ours, theirs = one.platforms - {"folder"}, other.platforms - {"folder"}
+    return text.isdigit() and bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
+def _merged(student: Student, newer: Student) -> Student:
+    aliases = tuple(dict.fromkeys(student.aliases + newer.aliases))
+    return Student(student.id, newer.name or student.name, newer.email or student.email, aliases)

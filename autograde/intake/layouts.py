@@ -3,65 +3,86 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
 from itertools import takewhile
-
-import yaml
+from typing import Any
 
 from autograde.errors import UserError
-from autograde.intake.archive import File, Refused
-from autograde.intake.claims import Claim, Layout, Owner, head_of, is_work, parse_time
-from autograde.intake.names import moodle_alias, tidied
+from autograde.intake.archive import File, Refused, head_of, is_work
+from autograde.intake.names import letters, moodle_alias, tidied
+from autograde.intake.records import Platform, Receipt, Student
+from autograde.intake.times import parse_time, parse_written_time
+
+# For each file, a receipt for each who handed it in. The platform's own records have none.
+Layout = dict[File, list[Receipt]]
 
 # A look-ahead, so that every place where the ids could stand is found.
 CANVAS = re.compile(
     r"(?=(?:(?:^|(?<=^LATE)_)anon_(?P<anon>[A-Za-z0-9]+)|_(?P<user>[1-9]\d*))_"
     r"(?:(?P<attachment>[1-9]\d{0,19})_(?P<file>.+)|(?P<entry>(?:text|link)(?:-[\w-]+)?\.html)$))"
 )
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+# The team of those who are in no group has no number.
+MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
+# The word before the time is "attempt", in the instructor's language.
 BLACKBOARD = re.compile(
-    r"(?P<head>[^_]*_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+    r"(?P<head>[^_]*_.+?)_[^_\d]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 BRIGHTSPACE = re.compile(
-    r"(?P<user>\d+)-\d+ - (?P<name>.+?) - (?P<day>[^-]*\d{4}),? "
-    r"(?P<hour>\d\d?)[:_]?(?P<minute>\d\d)(?P<half>\s?[AP]M)?(?: - (?P<file>.+))?"
+    r"(?P<user>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?:(?! - ).)*\d{4}.*?)(?: - (?P<file>.+))?"
 )
+BLIND_NAMES = ("participant", "participante", "partecipante", "teilnehmerin", "deelnemer")
 
 
 def lms_layout(files: Sequence[File]) -> Layout | None:
-    """The platform that accounts for at least half of the work, if any does."""
+    """That of the platform that accounts for at least half of the work, if any does."""
     work = {file for file in files if is_work(file.name)} or set(files)
     readers: list[Callable[[Sequence[File]], Layout]]
     readers = [_gradescope, _moodle, _blackboard, _brightspace, _canvas]
     for reader in readers:
         layout = reader(files)
-        if layout.claims and 2 * len(work & {claim.file for claim in layout.claims}) >= len(work):
+        claimed = {file for file, receipts in layout.items() if receipts}
+        if claimed and 2 * len(work & claimed) >= len(work):
             return layout
     return None
+
+
+def claim(
+    file: File, platform: Platform, account: str, student: Student, name: str = "", **more: Any
+) -> Receipt:
+    """A receipt with all that a file's name and place tell. `name` is the student's own for it."""
+    return Receipt(student, "", platform, account, file.path, name or file.name, **more)
 
 
 def _canvas(files: Sequence[File]) -> Layout:
     readings = {file: ways for file in files if (ways := list(CANVAS.finditer(file.name)))}
     usual = Counter(_id_lengths(ways[0]) for ways in readings.values() if len(ways) == 1)
-    claims = []
-    owners_in = defaultdict(set)
+    layout = {}
+    students_in = defaultdict(set)
     for file, candidates in readings.items():
         # A name may end in numbers and a file's name begin with them. The ids are the pair that
         # looks like the classmates' ids, or else the first pair that is long enough.
         found = max(candidates, key=lambda m: (usual[_id_lengths(m)], min(*_id_lengths(m), 3)))
         before, user = f"_{file.name[: found.start()]}", found["anon"] or found["user"]
-        name = tidied(before.removesuffix("_LATE")[1:]) if found["user"] else ""
-        name = "" if name in ("anon", "LATE_anon") else name
-        owner = Owner(user, f"{name[:24] or 'anon'}_{user}", name, aliases=(user,))
-        late = before.endswith("_LATE") or file.name.startswith("LATE_anon_")
-        attempt = int(found["attachment"] or 0)
-        claims.append(Claim(file, owner, found["file"] or found["entry"], None, late, attempt))
-        owners_in[file.parts[:-1]].add(owner)
+        name = tidied(before.removesuffix("_LATE")[1:]) if found["user"] else "anon"
+        anonymous = name in ("anon", "LATE_anon")
+        name = "" if anonymous else name
+        student = Student(f"{name[:24] or 'anon'}_{user}", name, aliases=(user,))
+        said = {
+            "late": before.endswith("_LATE") or file.name.startswith("LATE_anon_"),
+            "attempt": int(found["attachment"] or 0),
+            "anonymous": anonymous,
+        }
+        layout[file] = [
+            claim(file, "canvas", user, student, found["file"] or found["entry"], **said)
+        ]
+        students_in[file.parts[:-1]].add(student)
     # People name files like `kim_2025_10_final.ipynb` too. Then one "user id" has several names,
     # or a whole class has a single one, or each has a folder to itself.
-    groups = owners_in.values()
-    clash = any(len({owner.account for owner in group}) < len(group) for group in groups)
-    lonely = all(len(group) == 1 for group in groups) and (len(groups) > 1 or len(claims) > 3)
-    return Layout("canvas", () if clash or lonely else claims)
+    groups = students_in.values()
+    clash = any(len({student.aliases for student in group}) < len(group) for group in groups)
+    lonely = all(len(group) == 1 for group in groups) and (len(groups) > 1 or len(layout) > 3)
+    return {} if clash or lonely else layout
 
 
 def _id_lengths(found: re.Match[str]) -> tuple[int, int]:
@@ -69,27 +90,30 @@ def _id_lengths(found: re.Match[str]) -> tuple[int, int]:
 
 
 def _moodle(files: Sequence[File]) -> Layout:
-    claims = []
+    layout = {}
     for file in files:
         if found := _first_match(MOODLE, file):
-            name, number = tidied(found["name"]), found["number"]
-            owner = Owner(number, "_".join(name.split()), name, "", (moodle_alias(name, number),))
-            claims.append(Claim(file, owner, _own_name(found, file)))
-    return Layout("moodle", claims)
+            name, number = tidied(found["name"]), found["number"] or ""
+            student = Student("_".join(name.split()), name, "", (moodle_alias(name, number),))
+            layout[file] = [claim(file, "moodle", number, student, _own_name(found, file))]
+    students = {receipt.student for [receipt] in layout.values()}
+    names = {student.name for student in students}
+    # Under blind marking everyone is called "Participant", in some language.
+    if len(names) == 1 and (len(students) > 2 or letters(min(names)) in BLIND_NAMES):
+        return {file: [replace(receipt, anonymous=True)] for file, [receipt] in layout.items()}
+    return layout
 
 
 def _brightspace(files: Sequence[File]) -> Layout:
-    claims = []
+    layout: Layout = {file: [] for file in files if file.name == "index.html"}
     for file in files:
         if found := _first_match(BRIGHTSPACE, file):
             name, user = tidied(found["name"]), found["user"]
-            account = "_".join([*name.split(), user])
-            time = parse_time(
-                f"{found['day']} {found['hour']}:{found['minute']}{found['half'] or ''}"
-            )
-            owner = Owner(account, account, name, aliases=(user,))
-            claims.append(Claim(file, owner, _own_name(found, file), time))
-    return Layout("brightspace", claims, [file for file in files if file.name == "index.html"])
+            student = Student("_".join([*name.split(), user]), name, aliases=(user,))
+            time = parse_written_time(found["time"])
+            own_name = _own_name(found, file)
+            layout[file] = [claim(file, "brightspace", user, student, own_name, submitted_at=time)]
+    return layout
 
 
 def _blackboard(files: Sequence[File]) -> Layout:
@@ -97,22 +121,24 @@ def _blackboard(files: Sequence[File]) -> Layout:
     # Both title and user may hold "_". The receipt tells them apart; so does the common title.
     columns = zip(*(found["head"].split("_")[:-1] for _, found in matches))
     title_words = len(list(takewhile(lambda words: len(set(words)) == 1, columns))) or 1
-    receipts = {found["head"]: file for file, found in matches if not found["file"]}
+    notes = {found["head"]: head_of(file) for file, found in matches if not found["file"]}
     worked = {found["head"] for _, found in matches if found["file"]}
-    claims, records = [], []
+    layout: Layout = {}
     for file, found in matches:
         head = found["head"]
-        if not found["file"] and head in worked:
-            records.append(file)
-            continue
         user, name = head.split("_", title_words)[-1], ""
-        named = re.match(r"[^:\n]+: *(.*) \((.+)\)\s*\n", head_of(receipts.get(head)))
+        named = re.match(r"[^:\n]+: *(.*) \((.+)\)\s*\n", notes.get(head, ""))
         if named and head.endswith(f"_{named[2]}"):
             name, user = named.groups()
-        time = parse_time("{}-{}-{} {}:{}:{}".format(*found["time"].split("-")))
-        owner = Owner(tidied(user), user, tidied(name), aliases=(user,))
-        claims.append(Claim(file, owner, found["file"] or file.name, time))
-    return Layout("blackboard", claims, records)
+        student = Student(user, tidied(name), aliases=(user,))
+        time = _blackboard_time(found["time"])
+        receipt = claim(file, "blackboard", tidied(user), student, found["file"], submitted_at=time)
+        layout[file] = [receipt] if found["file"] or head not in worked else []
+    return layout
+
+
+def _blackboard_time(text: str) -> datetime | None:
+    return parse_time("{}-{}-{} {}:{}:{}".format(*text.split("-")))
 
 
 def _gradescope(files: Sequence[File]) -> Layout:
@@ -125,23 +151,28 @@ def _gradescope(files: Sequence[File]) -> Layout:
         if len(file.parts) > depth + 1 and re.fullmatch(r"submission_\d+", file.parts[depth])
     ]
     if not index or not inside:
-        return Layout("gradescope", ())
-    claims = []
+        return {}
+    import yaml
+
+    layout: Layout = {index: []}
     try:
         # The base loader leaves the student id 00123 as text.
         submissions = yaml.load(index.read(), yaml.CBaseLoader)
         for file in inside:
-            submission = submissions.get(file.parts[depth], {})
-            time = parse_time(submission.get(":created_at", ""))
-            for person in submission.get(":submitters", ()):
+            folder = file.parts[depth]
+            people = submissions.get(folder, {}).get(":submitters", ())
+            for person in people:
                 name, sid, email = (person.get(key, "") for key in (":name", ":sid", ":email"))
                 # Students type their own sid, so two may share one; an address is theirs alone.
-                account = email or sid or f"{name}_{file.parts[depth]}"
-                owner = Owner(account, sid or account, tidied(name), email, (sid,) * bool(sid))
-                claims.append(Claim(file, owner, file.name, time))
+                account = email or sid or f"{name}_{folder}"
+                student = Student(sid or account, tidied(name), email, (sid,) * bool(sid))
+                time = parse_time(submissions[folder].get(":created_at", ""))
+                team = folder * (len(people) > 1)
+                receipt = claim(file, "gradescope", account, student, submitted_at=time, team=team)
+                layout.setdefault(file, []).append(receipt)
     except (Refused, yaml.YAMLError, AttributeError, TypeError):
         raise UserError(f"{index.path} is damaged: download it from Gradescope again.") from None
-    return Layout("gradescope", claims, [index])
+    return layout
 
 
 def _first_match(pattern: re.Pattern[str], file: File) -> re.Match[str] | None:

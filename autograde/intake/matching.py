@@ -38,6 +38,6 @@ def identifiers(student: Student) -> list[str]:
     return [key for key in (student.id, student.email, *student.aliases) if key]
 
 
-def names(student: Student) -> set[str]:
+def names(student: Student) -> frozenset[str]:
     """In a plain folder, the file's name is all the name there is."""
     return spellings(student.name or student.id)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container
+from functools import lru_cache
 from itertools import count
 
 MAX_ID_BYTES = 110  # nbgrader's column holds 128 characters, and a suffix may follow
@@ -29,14 +30,16 @@ def words(text: str) -> list[str]:
     return "".join(c if _is_letter(c) else " " for c in folded(text)).split()
 
 
+@lru_cache(4096)
 def letters(text: str) -> str:
     return "".join(words(text))
 
 
-def spellings(name: str) -> set[str]:
+@lru_cache(4096)
+def spellings(name: str) -> frozenset[str]:
     """Keys shared by "Ada King", "King, Ada" and Canvas's "kingada"."""
     parts = words(name)
-    return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}
+    return frozenset("".join(parts[start:] + parts[:start]) for start in range(len(parts)))
 
 
 def moodle_alias(name: str, participant: str) -> str:

@@ -11,6 +11,8 @@ from coursekit.editions import cell_digest
 
 MOST_FOR_CELLS = 3  # so that a long lesson does not outvote a short one
 _NAMED = re.compile(r"""(def |check\()[ "']{0,9}(\w+)""")
+_DEFINED = re.compile(r"(?m)def (\w+)|^(\w+) ?=")
+_RETURN = re.compile(r"(?m)^[ \t]+return\b")
 
 
 def recognise(notebook: Notebook, course: Course) -> str | None:
@@ -38,9 +40,17 @@ def is_surely(notebook: Notebook, lesson: Lesson, course: Course) -> bool:
     )
 
 
-def is_untouched(notebook: Notebook, lesson: Lesson) -> bool:
-    """Whether every cell is as it was handed out, or empty."""
-    return all(lesson.was_handed_out(cell.source) for cell in notebook.cells if cell.source.strip())
+def share_attempted(notebook: Notebook, lesson: Lesson) -> float:
+    """Of the exercises and questions. A line typed to try the notebook out attempts nothing."""
+    own = [c for c in notebook.cells if c.source.strip() and not lesson.was_handed_out(c.source)]
+    if not lesson.exercise_names:  # where a written answer may be in any cell
+        return float(any(cell.kind != "code" for cell in own))
+    attempted = {cell.grade_id or cell.id for cell in own} & {q.name for q in lesson.questions}
+    for cell in own:
+        if "raise NotImplementedError" not in cell.source or _RETURN.search(cell.source):
+            defined = {name for names in _DEFINED.findall(cell.source) for name in names}
+            attempted |= defined.intersection(lesson.exercise_names)
+    return len(attempted) / (len(lesson.exercise_names) + len(lesson.questions))
 
 
 def _names_in(notebook: Notebook) -> set[tuple[str, str]]:

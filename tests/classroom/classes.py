@@ -88,6 +88,9 @@ class Class:
         path = path or self.download({f"{name}.ipynb": data for name, data in students.items()})
         return workflow.grade(path, self.root, self.judging, roster_file=roster)
 
+    def undo(self):
+        return workflow.undo(self.root, self.judging)
+
     def refresh(self):
         return workflow.refresh(self.root, self.judging)
 

@@ -42,7 +42,7 @@ def test_a_rerun_grades_only_what_changed(room, monkeypatch):
     assert contents(room.root, OUTPUTS) == before
     assert contents(download) == originals
     assert room.grade(one=RIGHT, two=RIGHT).graded == (("two", LESSON),)
-    assert list(contents(room.root / "replaced").values()) == [WRONG]
+    assert WRONG in contents(room.root / "downloads").values()
     monkeypatch.setattr(grading, "cache_key", lambda lesson, seed: "an exercise has changed")
     assert len(room.refresh().graded) == 2
 
@@ -56,6 +56,7 @@ def test_lessons_add_up_through_the_term(room):
 def test_a_copied_class_works_from_a_relative_path_and_needs_no_regrade(room, monkeypatch):
     room.grade(one=notebook())
     if os.name == "posix":
+        assert stat.S_IMODE(room.root.stat().st_mode) == 0o700
         assert stat.S_IMODE((room.root / "seed").stat().st_mode) == 0o600
     shutil.copytree(room.root, room.root.with_name("moved [1]"), copy_function=shutil.copy)
     shutil.rmtree(room.root)
@@ -74,7 +75,6 @@ def test_a_copied_class_works_from_a_relative_path_and_needs_no_regrade(room, mo
             "T_test_attempt_2030-01-01-10-00-00_a.ipynb",
             "T_test_attempt_2030-01-02-10-00-00_a.ipynb",
         ),
-        ("Test_5_assignsubmission_file/a.ipynb", "Test_5_assignsubmission_file/a.ipynb"),
     ],
 )
 def test_an_old_download_does_not_undo_a_newer_one(room, old, new):

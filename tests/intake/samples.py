@@ -3,11 +3,14 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 from autograde.course import built_in_course
-from autograde.intake import download
+from autograde.files import digest
+from autograde.intake.download import read_download
 from autograde.intake.names import moodle_alias
 from autograde.intake.records import Receipt, Student
+from autograde.intake.settling import settle
 
 START, KMEANS = "00_getting_started", "01_kmeans"
 FUNCTIONS = {START: "squared_distances", KMEANS: "assign_clusters"}
@@ -16,7 +19,9 @@ FUNCTIONS = {START: "squared_distances", KMEANS: "assign_clusters"}
 def notebook(lesson=KMEANS, body="return 0"):
     source = f"def {FUNCTIONS.get(lesson, 'unrelated')}(a, b):\n    {body}"
     cell = {"cell_type": "code", "metadata": {}, "outputs": [], "source": source}
-    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4}).encode()
+    return json.dumps(
+        {"cells": [cell], "metadata": {"course": {"lesson": lesson}}, "nbformat": 4}
+    ).encode()
 
 
 GOOD = notebook()
@@ -44,22 +49,27 @@ def as_folder(folder, files):
     return folder / "download"
 
 
-def take_in(path, **options):
-    return download.take_in(path, built_in_course(), **options)
+def read(path, kept=None, roster=(), **options):
+    def keep(data):
+        if kept is not None:
+            kept[digest(data)] = data
+        return digest(data)
+
+    return replace(read_download(path, built_in_course(), keep, **options), roster=tuple(roster))
 
 
 def taken(path, **options):
-    """The uploads by student, for a download of one lesson; their bytes; and the unused files."""
-    with take_in(path, **options) as intake:
-        uploads = {upload.receipt.student.id: upload for upload in intake.uploads}
-        assert len(uploads) == len(intake.uploads)
-        data = {student: upload.read() for student, upload in uploads.items()}
-        return uploads, data, {file.path: file for file in intake.unused}
+    """The hand-ins by student, for a download of one lesson; their bytes; and the unused files."""
+    kept = {}
+    settled = settle([read(path, kept, **options)])
+    handins = {student: receipt for (student, _), receipt in settled.handins.items()}
+    assert len(handins) == len(settled.handins)
+    data = {student: kept[receipt.digest] for student, receipt in handins.items()}
+    return handins, data, {file.path: file for file in settled.unused[0]}
 
 
 def receipts(path, **options):
-    with take_in(path, **options) as intake:
-        return [upload.receipt for upload in intake.uploads]
+    return list(settle([read(path, **options)]).handins.values())
 
 
 def receipt(id="alpha", platform="folder", account=None, name="", lesson=KMEANS, **more):

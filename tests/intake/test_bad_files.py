@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograde.errors import UserError
+from autograde.files import digest
 from autograde.intake import archive, contents
 from tests.intake.samples import (
     GOOD,
@@ -18,9 +19,8 @@ from tests.intake.samples import (
     as_folder,
     as_zip,
     notebook,
-    receipt,
+    read,
     receipts,
-    take_in,
     taken,
     zipped,
 )
@@ -86,7 +86,7 @@ def test_a_bad_file_is_unreadable_and_stops_nobody(tmp_path, name, data, cause):
     uploads, _, _ = taken(as_zip(tmp_path, {"alpha.ipynb": GOOD, name: data}))
     assert not uploads["alpha"].problem
     assert cause in uploads["beta"].problem
-    assert uploads["beta"].receipt.lesson == KMEANS
+    assert uploads["beta"].lesson == KMEANS
 
 
 def test_links_and_pipes_in_a_folder_are_not_read(tmp_path):
@@ -130,15 +130,15 @@ def test_a_broken_file_goes_to_the_likeliest_lesson(tmp_path):
         "epsilon/a.ipynb": GOOD,
         "zeta/a.ipynb": notebook(START),
     }
-    with take_in(as_zip(tmp_path, files)) as intake:
-        found = {u.receipt.student.id: u.receipt.lesson for u in intake.uploads if u.problem}
+    found = {r.student.id: r.lesson for r in receipts(as_zip(tmp_path, files)) if r.problem}
     assert found == {"alpha": START, "beta": START, "gamma": START, "delta": KMEANS}
 
 
 def test_a_lone_broken_resubmission_replaces_the_earlier_work(tmp_path):
+    earlier = read(as_zip(tmp_path, {"alpha.ipynb": notebook(START)}))
     path = as_folder(tmp_path, {"alpha.ipynb": b""})
-    uploads, _, _ = taken(path, known=[receipt("alpha", lesson=START)])
-    assert (uploads["alpha"].receipt.lesson, bool(uploads["alpha"].problem)) == (START, True)
+    uploads, _, _ = taken(path, earlier=[earlier])
+    assert (uploads["alpha"].lesson, bool(uploads["alpha"].problem)) == (START, True)
     assert receipts(path, lesson="1")[0].lesson == KMEANS
 
 
@@ -158,19 +158,19 @@ def test_without_times_the_worked_copy_and_then_the_last_copy_is_taken(tmp_path)
         "beta/k (10).ipynb": GOOD,
     }
     uploads, _, unused = taken(as_zip(tmp_path, files))
-    assert [u.receipt.filename for u in uploads.values()] == ["k.ipynb", "k (10).ipynb"]
+    assert [u.filename for u in uploads.values()] == ["k.ipynb", "k (10).ipynb"]
     assert [file.routine for file in unused.values()] == [False] * 3
 
 
-def test_memory_does_not_grow_with_the_class(tmp_path):
+def test_memory_does_not_grow_with_the_class(tmp_path, monkeypatch):
+    monkeypatch.setattr(contents, "BYTES_PER_PROCESS", 2**40)
     large = notebook(body="#" + "x" * 200_000)
     files = {f"s{n}.zip": zipped({"k.ipynb": large}, zipfile.ZIP_STORED) for n in range(50)}
     path = as_zip(tmp_path, files | {f"t{n}.ipynb": large for n in range(50)})
     receipts(as_folder(tmp_path, {"warm-up.ipynb": GOOD}))
     tracemalloc.start()
-    with take_in(path) as intake:
-        assert all(upload.read() == large for upload in intake.uploads)
-        peak = tracemalloc.get_traced_memory()[1]
+    assert [found.digest for found in receipts(path)] == [digest(large)] * 100
+    peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 15 * len(large)
 
@@ -189,9 +189,10 @@ DATA = st.sampled_from([GOOD, GOOD, notebook(START), b"", b"{}", zipped({"k.ipyn
 @given(st.dictionaries(PATHS, DATA, max_size=6))
 def test_every_file_is_either_taken_or_listed(tmp_path_factory, files):
     try:
-        with take_in(as_zip(tmp_path_factory.mktemp("any"), files)) as intake:
-            paths = [upload.receipt.path for upload in intake.uploads]
-            paths += [file.path for file in intake.unused]
+        download = read(as_zip(tmp_path_factory.mktemp("any"), files))
     except UserError:
         return
+    paths = [file.path for file in (*download.receipts, *download.unused)]
+    beside = {name for found in download.receipts for _, name in found.files}
+    paths += [path for path, name in download.files.items() if name in beside]
     assert all(name in paths or f"{name}/k.ipynb" in paths for name in files)

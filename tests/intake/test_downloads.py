@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 import pytest
 
 from autograde.errors import UserError
-from autograde.intake.records import Receipt
+from autograde.files import digest
+from autograde.intake.records import Receipt, to_json
 from tests.intake.samples import (
     GOOD,
     KMEANS,
@@ -48,7 +49,7 @@ def test_canvas(download):
             }
         )
     )
-    assert {id: upload.receipt.account for id, upload in uploads.items()} == {
+    assert {id: upload.account for id, upload in uploads.items()} == {
         "alphaone_1001": "1001",
         "alphaone_1002": "1002",
         "robot_7_1003": "1003",
@@ -56,8 +57,8 @@ def test_canvas(download):
         "학생가_1005": "1005",
         "betatwo_1006": "1006",
     }
-    assert [id for id, upload in uploads.items() if upload.receipt.late] == ["alphaone_1002"]
-    assert uploads["alphaone_1002"].receipt.filename == "10_20_final.ipynb"
+    assert [id for id, upload in uploads.items() if upload.late] == ["alphaone_1002"]
+    assert uploads["alphaone_1002"].filename == "10_20_final.ipynb"
     assert data["alphaone_1001"] == data["학생가_1005"] == GOOD
     assert "not a notebook" in uploads["betatwo_1006"].problem
     assert [path.rpartition("/")[2] for path in unused] == [
@@ -84,13 +85,13 @@ def test_moodle(download, joint):
             }
         )
     )
-    assert {id: (u.receipt.account, bool(u.problem)) for id, u in uploads.items()} == {
+    assert {id: (u.account, bool(u.problem)) for id, u in uploads.items()} == {
         "Alpha_One": ("11", False),
         "Beta_O'Two": ("12", False),
         "Gamma_Three": ("13", True),
     }
-    assert uploads["Alpha_One"].receipt.filename == "my_work.ipynb"
-    assert uploads["Alpha_One"].receipt.submitted_at is None
+    assert uploads["Alpha_One"].filename == "my_work.ipynb"
+    assert uploads["Alpha_One"].submitted_at is None
 
 
 def test_blackboard(download):
@@ -106,8 +107,8 @@ def test_blackboard(download):
         )
     )
     assert list(uploads) == ["a_one", "b_one", "c3"]
-    assert uploads["a_one"].receipt.submitted_at == datetime(2030, 10, 10, 11, 45, 10)
-    assert (uploads["a_one"].receipt.student.name, data["a_one"]) == ("Alpha One", GOOD)
+    assert uploads["a_one"].submitted_at == datetime(2030, 10, 10, 11, 45, 10)
+    assert (uploads["a_one"].student.name, data["a_one"]) == ("Alpha One", GOOD)
     assert uploads["c3"].problem
     assert [file.routine for file in unused.values()] == [True, True]
 
@@ -123,7 +124,7 @@ def test_brightspace(download):
             }
         )
     )
-    assert {id: u.receipt.submitted_at for id, u in uploads.items()} == {
+    assert {id: u.submitted_at for id, u in uploads.items()} == {
         "Alpha_One_71": datetime(2030, 10, 10, 13, 22),
         "Beta_Two-Too_72": datetime(2030, 9, 9, 0, 5),
     }
@@ -149,9 +150,9 @@ submission_2:
 def test_gradescope_with_a_pair_and_a_mistyped_sid(download):
     files = {f"submission_{n}/k.ipynb": GOOD for n in (1, 2, 3)}
     uploads, _, unused = taken(download(files | {"submission_metadata.yml": GRADESCOPE}))
-    names = {id: upload.receipt.student.name for id, upload in uploads.items()}
+    names = {id: upload.student.name for id, upload in uploads.items()}
     assert names == {"00123": "Alpha One", "00123-2": "Gamma Three", "b@example.org": "Beta Two"}
-    time = uploads["00123"].receipt.submitted_at
+    time = uploads["00123"].submitted_at
     assert time == datetime(2030, 10, 10, 17, 22, 33, 123456, UTC)
     assert [file.routine for file in unused.values()] == [False, True]
 
@@ -178,7 +179,7 @@ def test_nbgrader_tree(download):
         ("alpha", START, datetime(2030, 10, 3, 9, tzinfo=UTC)),
         ("alpha", KMEANS, datetime(2030, 10, 10, 0, 0, 0, 500000, UTC)),
     ]
-    assert [Receipt.from_json(json.loads(json.dumps(r.to_json()))) for r in found] == found
+    assert [Receipt.from_json(json.loads(json.dumps(r, default=to_json))) for r in found] == found
 
 
 def test_plain_folder(download):
@@ -237,3 +238,53 @@ def test_a_class_directory_inside_the_folder_is_not_taken_in(tmp_path):
     uploads, _, unused = taken(as_folder(tmp_path, files))
     assert list(uploads) == ["alpha"]
     assert "class directory" in unused["class"].reason
+
+
+@pytest.mark.parametrize("word", ["poging", "tentative", "시도"])
+def test_blackboard_in_another_language(tmp_path, word):
+    names = [f"Lab 1_{user}_{word}_2030-10-10-11-45-10" for user in ("a1", "b2")]
+    files = {f"{name}_k.ipynb": GOOD for name in names} | {f"{names[0]}.txt": b"Naam: A B (a1)\n"}
+    uploads, _, _ = taken(as_zip(tmp_path, files))
+    assert {id: found.student.name for id, found in uploads.items()} == {"a1": "A B", "b2": ""}
+    assert uploads["b2"].submitted_at == datetime(2030, 10, 10, 11, 45, 10)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("9 okt 2030 1422", "9 oct. 2030 14h22", "Okt 9, 2030 222 PM", "9. Oktober 2030 14_22"),
+        *("9 de out de 2030 1422", "9 de octubre de 2030 222 p. m.", "9 Eki 2030 1422"),
+        *(
+            "2030年10月9日 1422",
+            "2030. 10. 9. 오후 222",
+            "2030-10-09 1422",
+            "9 October, 2030 2:22 PM",
+        ),
+    ],
+)
+def test_brightspace_in_another_language(tmp_path, written):
+    [found] = receipts(as_zip(tmp_path, {f"71-900 - Alpha One - {written}/k.ipynb": GOOD}))
+    assert found.submitted_at == datetime(2030, 10, 9, 14, 22)
+
+
+@pytest.mark.parametrize("written", ["9-10-2030 1422", "9 lokak. 2030 1422", "31 feb 2030 1422"])
+def test_a_brightspace_date_in_doubt_is_refused(tmp_path, written):
+    with pytest.raises(UserError, match=f"{written}.*English"):
+        receipts(as_zip(tmp_path, {f"71-900 - Alpha One - {written}/k.ipynb": GOOD}))
+
+
+def test_code_and_data_beside_a_notebook_go_with_it(download):
+    kit = {"w/coursekit/given.py": b"", "w/k.ipynb": GOOD, "w/lib/own.py": b"own", "far.py": b""}
+    files = {
+        "a_101_501_k.ipynb": GOOD,
+        "a_101_502_helpers.py": b"old",
+        "a_101_503_helpers-1.py": b"new",
+        "a_101_504_large.csv": b"0" * (2**20 + 1),
+        "b_102_505_work.zip": zipped(kit),
+        "c_103_506_k.ipynb": GOOD,
+    }
+    assert [found.files for found in receipts(download(files))] == [
+        (("helpers.py", digest(b"new")),),
+        (("lib/own.py", digest(b"own")),),
+        (),
+    ]

@@ -7,10 +7,10 @@ from nbconvert.exporters import Exporter
 from nbgrader.converters.base import BaseConverter, NbGraderException
 
 from autograde.classroom.directory import ClassDirectory
-from autograde.classroom.handins import Key
 from autograde.classroom.outputs import write_exchange_files
 from autograde.classroom.plugins.update import ClassUpdate
 from autograde.errors import UserError
+from autograde.intake.records import Key
 
 
 class _Takeover(Exporter):

@@ -1,5 +1,6 @@
 """Bring the class up to date from inside one of nbgrader's commands."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,10 @@ from traitlets import Bool
 from traitlets.config import LoggingConfigurable
 
 from autograde.classroom.directory import open_class
-from autograde.classroom.handins import Key, read_handins
 from autograde.classroom.state import open_state
 from autograde.classroom.workflow import Judging, Summary, refresh
 from autograde.errors import UserError
+from autograde.intake.records import Key
 
 
 class ClassUpdate(LoggingConfigurable):
@@ -21,13 +22,17 @@ class ClassUpdate(LoggingConfigurable):
 
     def run(self, root: Path, again: list[Key]) -> Summary:
         try:
-            return refresh(root, Judging(sandbox=self.sandbox), again)
+            return refresh(root, Judging(sandbox=self.sandbox, say=self._warn), again)
         except UserError as error:
             self.log.error("%s", error)
             raise NbGraderException(str(error)) from None
 
+    def _warn(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.log.warning("%s", line)
+
 
 def register_cells(**chosen: Any) -> None:
     """Enters new cells before `generate_assignment` would refuse them. It runs in the class."""
-    with open_class(Path.cwd()) as directory, open_state(directory, read_handins(directory)[0]):
+    with open_class(Path.cwd()) as directory, open_state(directory):
         pass

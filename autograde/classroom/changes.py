@@ -1,0 +1,55 @@
+"""Which of the grades that a class already had were changed by a run."""
+
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograde.files import write
+from autograde.gradebook.rows import GradeRow
+from autograde.intake.records import Key
+from autograde.pages.spreadsheet import number
+
+TOTALS = ".totals.json"  # as the last run left them; grades.csv may be saved over by a spreadsheet
+Total = tuple[str, float | None]  # a status and a score
+
+
+@dataclass(frozen=True)
+class Change:
+    key: Key
+    before: Total
+    after: Total
+
+    def __str__(self) -> str:
+        return f"{', '.join(self.key)}: from {_words(*self.before)} to {_words(*self.after)}"
+
+
+def note_changes(root: Path, rows: Iterable[GradeRow], renamed: Mapping[Key, Key]) -> list[Change]:
+    now = {(row.student.id, row.lesson): _total(row) for row in rows if row.status != "missing"}
+    before = {}
+    with suppress(OSError, ValueError, TypeError):
+        stored = json.loads((root / TOTALS).read_bytes())
+        before = {(student, name): (status, score) for student, name, status, score in stored}
+    changes = []
+    for key, was in before.items():
+        key = key if key in now else renamed.get(key, key)
+        if (total := now.get(key, ("missing", None))) != was:
+            changes.append(Change(key, was, total))
+    if now != before:
+        store_totals(root, now)
+    return changes
+
+
+def store_totals(root: Path, totals: Mapping[Key, Total]) -> None:
+    write(root / TOTALS, json.dumps([[*key, *total] for key, total in totals.items()]))
+
+
+def _total(row: GradeRow) -> Total:
+    return row.status, None if row.score is None else float(number(row.score))
+
+
+def _words(status: str, score: float | None) -> str:
+    if score is None:
+        return {"missing": "no grade", "needs_marking": "not graded"}.get(status, status)
+    return number(score) + " (to mark)" * (status == "needs_marking")

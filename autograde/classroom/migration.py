@@ -1,0 +1,112 @@
+"""Bring a class of format 1 to format 2.
+
+Format 1 kept a receipt beside each notebook in submitted/, and earlier files in replaced/. Every
+step here only adds, and can be repeated, until the caller changes the format's number.
+"""
+
+import csv
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from autograde.classroom.changes import store_totals
+from autograde.classroom.directory import OLD_RECEIPT, ClassDirectory
+from autograde.classroom.downloads import add_download, receiving
+from autograde.errors import UserError
+from autograde.gradebook.senders import note_senders
+from autograde.gradebook.tables import open_gradebook, transaction
+from autograde.intake.contents import Keep
+from autograde.intake.layouts import BLIND_NAMES
+from autograde.intake.names import letters
+from autograde.intake.records import Download, Receipt, Student, Unused
+
+ROSTER, UNUSED = "roster.json", "unused.json"
+
+
+def migrate(directory: ClassDirectory) -> None:
+    roster = tuple(map(Student.from_json, directory.load(ROSTER, [])))
+    unused = tuple(Unused(**f) for files in directory.load(UNUSED, {}).values() for f in files)
+    with receiving(directory) as keep:
+        paths = sorted(directory.root.glob(f"submitted/*/*/{OLD_RECEIPT}"))
+        facts = [receipt for path in paths for receipt in _facts(directory, path, keep)]
+        uploads, edits = [r for r in facts if not r.replaces], [r for r in facts if r.replaces]
+        # Should two ids prove to be one student, what was exported before still counts.
+        uploads.sort(key=lambda receipt: (receipt.platform != "folder", not receipt.anonymous))
+        add_download(directory, Download("", "upgrade", tuple(uploads), unused, roster=roster), 1)
+        add_download(directory, Download("submitted/", "edits", tuple(edits)), 2)
+    _migrate_gradebook(directory, uploads)
+    _note_totals(directory.root)
+
+
+def tidy_up(root: Path) -> None:
+    for path in [*root.glob(f"submitted/*/*/{OLD_RECEIPT}"), root / ROSTER, root / UNUSED]:
+        path.unlink(missing_ok=True)
+
+
+def _facts(directory: ClassDirectory, path: Path, keep: Keep) -> Iterator[Receipt]:
+    """The upload, and then the file that the instructor put in its place, if any."""
+    stored = directory.load(path.absolute(), {})
+    try:
+        said = {name: stored[name] for name in ("digest", "problem", "notes")}
+        upload = _as_format_2(Receipt.from_json(stored["receipt"] | said))
+    except (KeyError, TypeError, ValueError):
+        raise UserError(f"{path} is damaged: restore it from a backup.") from None
+    student, lesson = upload.student.id, upload.lesson
+    notebook = path.with_name(f"{lesson}.ipynb")
+    if path.parts[-3:-1] != (student, lesson) or not notebook.exists():
+        return  # deleted, or moved: submitted/ is read afresh for such
+    yield upload
+    now = keep(notebook.read_bytes())
+    replaced = {upload.digest} - {now}
+    if stored.get("instead_of") or any("in place of the upload" in n for n in upload.notes):
+        # The upload that it stands for is among these, and must not undo it when given again.
+        files = (directory.root / "replaced" / student).glob(f"{lesson}-*.ipynb")
+        replaced |= {file.stem.rpartition("-")[2] for file in files} - {now}
+    problem = upload.problem if now == upload.digest else ""
+    for name in sorted(replaced):
+        yield replace(upload, digest=now, problem=problem, replaces=name)
+
+
+def _as_format_2(receipt: Receipt) -> Receipt:
+    student = receipt.student
+    if receipt.platform == "brightspace":
+        return replace(receipt, account=receipt.account.rpartition("_")[2])
+    anonymous = {
+        "canvas": f"anon_{receipt.account}_" in receipt.path,
+        "moodle": letters(student.name) in BLIND_NAMES,
+    }
+    return replace(receipt, anonymous=anonymous.get(receipt.platform, False))
+
+
+def _migrate_gradebook(directory: ClassDirectory, uploads: list[Receipt]) -> None:
+    """The judge's findings go, as all is graded again. What each mark was given to stays."""
+    with open_gradebook(directory) as db, transaction(db):
+        rows = db.execute("SELECT id, file_digest, record FROM autograde_result").fetchall()
+        for work, file, text in rows:
+            record = json.loads(text)
+            if "findings" in record:
+                record |= {"answers_file": file} if record.pop("findings") else {}
+                record["results"] = []
+                change = "UPDATE autograde_result SET record = ?, rules = '' WHERE id = ?"
+                db.execute(change, [json.dumps(record), work])
+        rows = db.execute(
+            """SELECT student_id, notebook.name, work.id FROM submitted_notebook work
+            JOIN submitted_assignment ON submitted_assignment.id = work.assignment_id
+            JOIN notebook ON notebook.id = work.notebook_id"""
+        ).fetchall()
+        ids = {(student, lesson): work for student, lesson, work in rows}
+        known = (r for r in uploads if (r.student.id, r.lesson) in ids)
+        note_senders(db, ((r.sender, r.lesson, ids[r.student.id, r.lesson]) for r in known))
+
+
+def _note_totals(root: Path) -> None:
+    """So that the first run lists what the new grader changes."""
+    try:
+        with (root / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+            rows = [row for row in csv.DictReader(file) if row["status"] != "missing"]
+        scores = [float(row["score"]) if row["score"] else None for row in rows]
+        keys = [(row["student"], row["assignment"]) for row in rows]
+    except (OSError, ValueError, KeyError, csv.Error):
+        return  # it is absent, or a spreadsheet has saved over it
+    store_totals(root, {key: (row["status"], s) for key, row, s in zip(keys, rows, scores)})

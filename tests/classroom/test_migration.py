@@ -1,0 +1,131 @@
+"""A class of format 1 opens whole.
+
+format1.zip holds a simulated class that release 1.0.0 graded, and in given/ what it was given.
+Lesson 00 came from Canvas and Blackboard, and lesson 01 from Moodle and `nbgrader collect`. In 00
+the question's points were doubled, a test was added, and a marked exercise was dropped. Student A
+has an override, extra credit and comments; B uploaded again after being marked; C's file was mended
+in submitted/; D's came by mail; E handed in a PDF. The config has a line of the instructor's own.
+"""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from autograde.classroom.directory import open_class
+from autograde.errors import UserError
+from tests.classroom.classes import LESSON, SECOND, contents, run, table
+
+# Opens the class, and is killed at the given step that changes a file or ends a transaction.
+KILLED = """
+import os, sqlite3, sys, itertools, pathlib
+import autograde.classroom.migration
+from autograde.classroom.directory import open_class
+
+def open_until(root, last):
+    steps = itertools.count()
+    def step(*_):
+        if next(steps) == last:
+            os.kill(os.getpid(), 9)
+    connect = sqlite3.connect
+    def traced(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.set_trace_callback(lambda sql: sql.startswith(("BEGIN", "COMMIT")) and step())
+        return db
+    sqlite3.connect = traced
+    sys.addaudithook(lambda event, _: event in ("os.rename", "os.remove") and step())
+    with open_class(root):
+        os._exit(0)
+
+for last in itertools.count():
+    root = pathlib.Path(sys.argv[1], f"killed-{last}")
+    __import__("shutil").copytree(root.with_name("class"), root)
+    if not os.fork():
+        open_until(root, last)
+    if not os.wait()[1]:
+        break
+"""
+
+
+@pytest.fixture
+def old(room):
+    with zipfile.ZipFile(Path(__file__).with_name("format1.zip")) as archive:
+        archive.extractall(room.root.parent)
+    return room
+
+
+def totals(path):
+    rows = table(path)
+    columns = ("status", "manual_score", "late_penalty", "score", "max_score")
+    return {(row["student"], row["assignment"]): [row[name] for name in columns] for row in rows}
+
+
+def test_every_grade_mark_and_file_is_as_it_was(old):
+    before = totals(old.root / "grades.csv")
+    kept = ["submitted", "replaced", "seed", "policy.toml", "nbgrader_config.py"]
+    files = {name: data for name, data in contents(old.root, kept).items() if ".rec" not in name}
+    summary = old.refresh()
+    assert (totals(old.root / "grades.csv"), summary.changes) == (before, [])
+    assert contents(old.root, kept).items() >= files.items()
+    assert json.loads((old.root / "class.json").read_bytes())["format"] == 2
+    assert all(text in old.feedback("simulateda_101") for text in ("Well argued", "Use no loop"))
+    assert old.scores("simulateda_101")["own_test"] == 3
+    assert "notes.txt" in old.report
+    with pytest.raises(UserError, match="before the upgrade"):
+        old.undo()
+
+    # Neither the mended file nor the mailed one gives way, nor the later upload.
+    for name in ("canvas-2.zip", "canvas-1.zip", "moodle.zip", "blackboard.zip"):
+        assert not old.grade(old.root.parent / "given" / name).changes
+    assert totals(old.root / "grades.csv") == before
+
+    (old.root / "source" / LESSON / f"{LESSON}.ipynb").unlink()  # which puts the exercise back
+    old.refresh()
+    assert old.scores("simulateda_101")[SECOND.name] == 0.5
+
+
+def test_the_backup_that_format_1_advised_opens_with_its_marks(old):
+    for path in old.root.iterdir():
+        if path.name not in ("gradebook.db", "submitted"):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    old.refresh()
+    assert totals(old.root / "grades.csv")["simulatedc_103", LESSON][:2] == ["graded", "1.5"]
+
+
+def test_nbgrader_may_be_the_first_to_open_it(old, confined):
+    before = totals(old.root / "grades.csv")
+    run("nbgrader", "export", f"--ClassUpdate.sandbox={confined}", cwd=old.root)
+    rows = table(old.root / "my-own-name.csv")
+    scores = {(row["student_id"], row["assignment"]): row["score"] for row in rows}
+    assert scores == {key: values[3] for key, values in before.items()}
+
+
+def dump(root):
+    with closing(sqlite3.connect(root / "gradebook.db")) as db:
+        queries = (
+            "SELECT * FROM grade",
+            "SELECT * FROM autograde_result",
+            "SELECT * FROM autograde_sender",
+            "SELECT work, cell, answer, score, extra, comment FROM autograde_mark",
+        )
+        return [sorted(db.execute(query), key=repr) for query in queries]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
+def test_it_may_be_killed_at_any_step(old):
+    subprocess.run([sys.executable, "-c", KILLED, old.root.parent], check=True)
+    killed = list(old.root.parent.glob("killed-*"))
+    assert len(killed) > 20
+    kept = ["downloads", "class.json", ".totals.json", "replaced"]
+    with open_class(old.root):
+        expected = contents(old.root, kept), dump(old.root)
+    for root in killed:
+        with open_class(root):
+            assert (contents(root, kept), dump(root)) == expected

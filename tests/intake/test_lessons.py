@@ -1,0 +1,165 @@
+"""A download is for one lesson, though students zip the whole course or pick the wrong file."""
+
+import json
+from functools import cache
+
+import pytest
+
+from autograde.course import built_in_course
+from autograde.errors import UserError
+from autograde.files import digest
+from autograde.intake.settling import settle
+from tests.intake.samples import KMEANS, START, as_zip, read, zipped
+
+NEXT, AFTER = "02_distortion", "03_choosing_k"
+# How a file's name begins, from the student's number and the week.
+PLATFORMS = {
+    "canvas": "test{0}_10{0}_{1}00{0}_",
+    "moodle": "Test {0}_{1}{0}_assignsubmission_file/",
+    "blackboard": "Week {1}_test{0}_attempt_2030-01-0{1}-10-00-00_",
+    "folder": "test{0}/",
+}
+every_lms = pytest.mark.parametrize("platform", list(PLATFORMS)[:3])
+
+
+@cache
+def work(lesson, answered=99, typed="", by=""):
+    """The blank notebook with so many answers, and a line typed into its first answer cell."""
+    lesson = built_in_course().lessons[lesson]
+    notebook = json.loads(lesson.blank.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["id"] in lesson.exercise_names[:answered]:
+            cell["source"] = f"def {cell['id']}(*given):\n    return {by!r}"
+        elif cell["id"] == lesson.exercise_names[0]:
+            cell["source"] = "".join(cell["source"]) + typed
+    return json.dumps(notebook).encode()
+
+
+def project(source):
+    return json.dumps({"cells": [{"cell_type": "code", "source": source}]}).encode()
+
+
+def course_folder(*notebooks):
+    files = {f"course/{n}.ipynb": data for n, data in enumerate(notebooks)}
+    return zipped(files | {"course/coursekit/given.py": b"", "course/x.ipynb": work(AFTER, 0)})
+
+
+@pytest.fixture
+def week(tmp_path):
+    """Reads a week's download, after all that it has read before."""
+
+    def give(platform, number, *uploads, lesson=None):
+        kinds = {b"PK": "work.zip", b"%P": "work.pdf"}
+        files = {
+            PLATFORMS[platform].format(student, number) + kinds.get(data[:2], "work.ipynb"): data
+            for student, data in enumerate(uploads)
+        }
+        give.all.append(read(as_zip(tmp_path, files), earlier=give.all, lesson=lesson))
+        return give.all[-1]
+
+    give.all = []
+    give.counted = lambda lesson: [
+        receipt.problem or receipt.digest
+        for key, receipt in settle(give.all).handins.items()
+        if key[1] == lesson
+    ]
+    return give
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_a_line_typed_in_next_weeks_lesson_is_no_hand_in(week, platform):
+    for number, (lesson, following) in enumerate([(KMEANS, NEXT), (NEXT, AFTER)], 1):
+        typed = ["\nprint(1)", "\nprint(1)", ""]
+        week(
+            platform,
+            number,
+            *(course_folder(work(KMEANS), work(lesson), work(following, 0, t)) for t in typed),
+        )
+        assert not week.counted(following)
+    assert week.counted(NEXT) == [digest(work(NEXT))] * 3
+
+
+@every_lms
+@pytest.mark.parametrize("order", [(1, 2), (2, 1), (1, 2, 1)])
+def test_a_lesson_keeps_the_work_of_its_own_assignment(week, platform, order):
+    weeks = {
+        1: [course_folder(work(KMEANS, by=n), work(NEXT, 1)) for n in "abc"],
+        2: [course_folder(work(KMEANS, by="later"), work(NEXT), work(AFTER, 1))] * 3,
+    }
+    for number in order:
+        week(platform, number, *weeks[number])
+    assert week.counted(KMEANS) == [digest(work(KMEANS, by=n)) for n in "abc"]
+    assert week.counted(NEXT) == [digest(work(NEXT))] * 3
+    assert not week.counted(AFTER)
+
+
+@every_lms
+def test_a_doubt_is_refused_and_its_answer_holds_for_the_next_download(week, platform):
+    ahead = [course_folder(work(KMEANS, by=n), work(NEXT)) for n in "ab"]
+    uploads = [*ahead, course_folder(work(KMEANS), work(NEXT, 0))]
+    with pytest.raises(UserError, match=f"{KMEANS} or {NEXT}.*--lesson"):
+        week(platform, 1, *uploads)
+    week(platform, 1, *uploads, lesson="1")
+    assert week(platform, 1, *uploads, course_folder(work(KMEANS), work(NEXT))).lessons == [KMEANS]
+
+
+def test_a_hard_week_is_not_taken_for_the_week_before(week):
+    week("canvas", 1, work(KMEANS), work(KMEANS))
+    with pytest.raises(UserError, match="--lesson"):
+        week("canvas", 2, *[course_folder(work(KMEANS), work(NEXT, 1))] * 2)
+
+
+def test_naming_the_lesson_corrects_a_guess_and_can_add_a_second(week):
+    both = [course_folder(work(KMEANS), work(NEXT))] * 2
+    [hint] = (file for file in week("canvas", 1, *both).unused if not file.routine)
+    assert (hint.path, bool(week.counted(NEXT))) == (KMEANS, True)
+    week("canvas", 1, *both, lesson="1")
+    assert week.counted(KMEANS) and not week.counted(NEXT)
+    week("canvas", 1, *both, lesson="2")
+    assert week.counted(KMEANS) and week.counted(NEXT)
+
+
+@every_lms
+def test_last_weeks_notebook_by_mistake_replaces_nothing_and_needs_a_person(week, platform):
+    week(platform, 1, work(KMEANS, by="first"))
+    week(platform, 2, work(KMEANS), work(NEXT), work(NEXT))
+    assert week.counted(KMEANS) == [digest(work(KMEANS, by="first"))]
+    assert f"a notebook of {KMEANS}" in week.counted(NEXT)[0]
+
+
+OWN, ALIKE = project("def main(): pass"), project("def distortion(image): pass")
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+@pytest.mark.parametrize(
+    "uploads",
+    [
+        (ALIKE, OWN, OWN),
+        (ALIKE,),
+        (ALIKE, ALIKE, ALIKE),
+        (work(NEXT), OWN, OWN),
+        (work(NEXT), b"%PDF", b"%PDF"),
+        (b"%PDF",),
+        (b"", b"", b""),
+    ],
+    ids=lambda uploads: str([len(data) for data in uploads]),
+)
+def test_another_assignments_download_is_refused(week, platform, uploads):
+    week(platform, 1, *[work(NEXT)] * 3)
+    with pytest.raises(UserError, match="notebook of this course"):
+        week(platform, 2, *uploads)
+
+
+def test_naming_a_lesson_does_not_make_other_work_of_it(week):
+    for uploads in [(ALIKE, OWN, OWN), (work(KMEANS), work(KMEANS))]:
+        with pytest.raises(UserError, match=f"notebook of {NEXT}"):
+            week("canvas", 1, *uploads, lesson="2")
+    assert not week("canvas", 1, ALIKE, lesson="2").receipts[0].problem
+
+
+def test_a_plain_folder_may_hold_several_lessons_and_a_blank_counts_where_it_is_the_hand_in(week):
+    both, blank = course_folder(work(START), work(KMEANS)), work(KMEANS, 0)
+    week("folder", 1, both, both, blank, course_folder(work(START, 0), blank), work(NEXT))
+    assert week.counted(START) == [digest(work(START))] * 2
+    assert week.counted(KMEANS) == [digest(work(KMEANS))] * 2 + [digest(blank)] * 2
+    assert (len(week.counted(NEXT)), len(week.counted(AFTER))) == (1, 0)
