@@ -4,7 +4,6 @@ from pathlib import Path
 
 from autograde.classroom.directory import open_class
 from autograde.classroom.grading import outdated
-from autograde.classroom.handins import read_handins
 from autograde.classroom.state import ClassState, open_state
 from autograde.classroom.workflow import Judging, refresh
 from autograde.errors import UserError
@@ -16,13 +15,11 @@ from autograde.policy import POLICY_FILE, load_policy
 
 def open_queues(root: Path, judging: Judging, lesson: str | None = None) -> Queues:
     """Grades first only if something needs it: rewriting the outputs can wait until the end."""
-    with open_class(root) as directory:
-        handins, has_strays = read_handins(directory)
-        with open_state(directory, handins) as state:
-            if not has_strays and not outdated(state):
-                return _queues(state, lesson)
+    with open_class(root) as directory, open_state(directory) as state:
+        if not outdated(state):
+            return _queues(state, lesson)
     refresh(root, judging)
-    with open_class(root) as directory, open_state(directory, read_handins(directory)[0]) as state:
+    with open_class(root) as directory, open_state(directory) as state:
         return _queues(state, lesson)
 
 
