@@ -9,7 +9,7 @@ from autograde.intake.names import folded, letters, moodle_alias, tidied
 from autograde.intake.records import Platform, Student
 from autograde.intake.table import Row, Table
 
-NUMBER = re.compile(r"-?(\d[\d.,' \u00a0\u202f]*)?\d")
+NUMBER = re.compile(r"-?(\d[\d.,' \u00a0\u202f]*)?\d([eE][-+]\d\d)?")
 _ASSIGNMENT = re.compile(r"(?s)(.*)\((\d+)\)")
 _PARTICIPANT = re.compile(r"(\D{2,}?)\s*(\d+)")
 
@@ -71,7 +71,7 @@ def title_and_id(heading: str) -> tuple[str, str]:
 
 def points_in(text: str) -> float | None:
     """The last point or comma is the decimal mark; any others group thousands."""
-    if not NUMBER.fullmatch(text):
+    if not NUMBER.fullmatch(text := folded(text)):
         return None
     return float(re.sub(r"[.,](?=.*[.,])|['\s]", "", text).replace(",", "."))
 

@@ -20,7 +20,7 @@ _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{4}")
 def disturbances(notebook: Notebook, lesson: Lesson) -> Iterator[str]:
     """A sentence for each change to the grading cells. None of them affects a score."""
     if not any(cell.grade_id for cell in notebook.cells):
-        yield "The cells' grading metadata was missing; answers were found by their content."
+        yield "The cells had lost their labels, so the answers were found by their content."
     runnable = (cell for cell in notebook.cells if cell.kind == "code" and not cell.skipped)
     present = {_essence(cell.source) for cell in runnable if "check" in cell.source}
     if changed := [name for name in lesson.exercise_names if f"check({name})" not in present]:

@@ -66,7 +66,7 @@ def read_notebook(data: bytes) -> Notebook:
     document = _as_dict(_parse_json(data))
     repairs = []
     if not json.detect_encoding(data).endswith("8"):
-        repairs.append("The file had a byte order mark or was not UTF-8; it was read all the same.")
+        repairs.append("The file was saved in an unusual encoding; it was read all the same.")
     stored = document.get("cells")
     if "worksheets" in document and stored is None:
         sheets = _dicts(document["worksheets"])
@@ -80,7 +80,7 @@ def read_notebook(data: bytes) -> Notebook:
     if not cells:
         raise Unreadable("the notebook has no cells")
     if any(_nbgrader(c).get("schema_version", NBGRADER_SCHEMA) != NBGRADER_SCHEMA for c in cells):
-        repairs.append("Cell metadata had another schema version; it was read all the same.")
+        repairs.append("The cells were labelled by another version; they were read all the same.")
     read = tuple(map(_cell, cells))
     if sum(cell.source.count("\n") for cell in read) > MAX_LINES:
         raise Unreadable(f"the notebook has more than {MAX_LINES:,} lines")

@@ -65,6 +65,7 @@ def test_canvas_changes_only_its_cells_and_names_everyone_else(export):
         (CANVAS.replace(",", ";"), "18.75"),
         (CANVAS.replace("25.00", '"25,00"').replace("10.00", '"10,00"'), '"18,75"'),
         (CANVAS.replace("25.00", '"1,000.00"'), "750"),
+        (CANVAS.replace("25.00", "2.50E+01"), "18.75"),
         (CANVAS.replace(",", "\t").replace("\n", "\r"), "18.75"),
         (
             "\ufeffGrades, autumn\n\n" + CANVAS.replace("Points Possible", "Punkte") + ",,\n",
@@ -73,7 +74,7 @@ def test_canvas_changes_only_its_cells_and_names_everyone_else(export):
         (CANVAS.replace("Student,ID", " STUDENT , id ").rstrip(), "18.75"),
         (CANVAS.replace(",101,", ",101.0,").replace("(71)", "（71）"), "18.75"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_canvas_as_people_save_it(export, source, cell):
     assert export(source, [canvas("101")])[0] == filled(source, cell)

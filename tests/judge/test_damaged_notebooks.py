@@ -44,8 +44,8 @@ def right():
 
 REPAIRED = {
     "defined 2 times": lambda: duplicated(WRONG_ASSIGN, RIGHT_ASSIGN),
-    "schema version": lambda: with_metadata(right(), TEST, nbgrader={"schema_version": 1}),
-    "metadata was missing": lambda: right().strip_metadata(),
+    "another version": lambda: with_metadata(right(), TEST, nbgrader={"schema_version": 1}),
+    "lost their labels": lambda: right().strip_metadata(),
     "was deleted": lambda: right().delete(TEST),
     "edited": lambda: right().write(TEST, "2.0"),
     "switched off": lambda: with_metadata(right(), TEST, tags=["skip-execution"]),

@@ -20,7 +20,7 @@ def of_cells(*cells):
 def test_another_encoding_gives_the_same_cells(encoding):
     read = read_notebook(SAVED.decode().encode(encoding))
     assert read.cells == read_notebook(SAVED).cells
-    assert "byte order mark" in read.repairs[0]
+    assert "unusual encoding" in read.repairs[0]
 
 
 def test_a_stray_byte_in_a_comment_loses_nothing_else():
