@@ -1,14 +1,14 @@
 """A lesson, and a notebook's cells, made ready for grading."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograde.judge.fork_servers import Profile
 from autograde.lesson import Lesson
 from autograde.submission import Notebook
 from autograde.submission.layout import Layout
 from autograde.submission.programs import CellText
-from coursekit.checking import CaseSet
+from coursekit.checking import CaseSet, plain
 
 # Others need these, so they stay readable even where a course counts them as ready-made.
 _FOUNDATIONS = {"numpy", "scipy", "coursekit"}
@@ -19,6 +19,13 @@ class Paper:
     lesson: Lesson
     layout: Layout
     hidden: dict[str, CaseSet]
+    _inputs: dict[int, bytes] = field(default_factory=dict)
+
+    def inputs(self, case_set: CaseSet) -> bytes:
+        """All of one of this lesson's case sets that a worker gets: no expected value or truth."""
+        if id(case_set) not in self._inputs:
+            self._inputs[id(case_set)] = plain.dumps(case_set.calls)
+        return self._inputs[id(case_set)]
 
     def profile(self, exercise: str) -> Profile:
         barred = (entry for entry in self.hidden[exercise].ready_made if entry.isidentifier())

@@ -80,28 +80,34 @@ class Services:
 class Runner:
     """Serves one notebook, and must then be closed.
 
-    A fork costs more than most answers do, so slices share a worker for their hidden cases until
-    something goes amiss in it. Every other run has a worker to itself.
+    A fork costs more than most answers do, so slices share one worker for their hidden cases and
+    another for their visible ones, until something goes amiss. Other runs have a worker each.
     """
 
     def __init__(self, services: Services, paper: Paper, files: Mapping[str, bytes]) -> None:
         self.paper, self.services = paper, services
         self._files = {PurePath(name).name: content for name, content in files.items()}
-        self._shared: dict[Profile, Worker] = {}
+        self._shared: dict[tuple[Profile, bool], Worker] = {}  # True for the hidden cases
 
     def close(self) -> None:
-        """End the shared workers, so that what has gone wrong in one touches no other answer."""
-        while self._shared:
-            self._shared.popitem()[1].__exit__()
+        self.retire(hidden=True)
+        self.retire(hidden=False)
+
+    def retire(self, hidden: bool) -> None:
+        """End a shared worker, so that what has gone wrong in it touches no other answer."""
+        for key in [key for key in self._shared if key[1] == hidden]:
+            self._shared.pop(key).__exit__()
 
     def attempt(
-        self, program: Program, case_set: CaseSet, mended: Sequence[str], cpu: float, shared: bool
+        self, program: Program, case_set: CaseSet, mended: Sequence[str], cpu: float
     ) -> Report | Reason:
         """Run an answer on a case set's inputs. The oracle takes its calls to `mended`."""
         request = "attempt", case_set.name, list(mended)
+        profile, inputs = self.paper.profile(case_set.name), self.paper.inputs(case_set)
+        is_hidden = case_set is self.paper.hidden[case_set.name]
         try:
-            with self._worker(self.paper.profile(case_set.name), program, shared) as worker:
-                reply = self._converse(worker, program, request, case_set.calls, cpu, mended)
+            with self._worker(profile, program, is_hidden) as worker:
+                reply = self._converse(worker, program, request, inputs, cpu, mended)
             report = plain.loads(reply)
         except Stopped as stop:
             return stop.reason
@@ -114,7 +120,7 @@ class Runner:
         password = secrets.token_hex()
         try:
             with self._worker(OPEN, program, test=test) as worker:
-                inputs = test, password
+                inputs = plain.dumps((test, password))
                 reply = self._converse(worker, program, ("test",), inputs, limits.STATEMENT_CPU)
         except Stopped:
             return False
@@ -125,7 +131,7 @@ class Runner:
         worker: Worker,
         program: Program,
         request: tuple[Any, ...],
-        inputs: object,
+        inputs: bytes,
         cpu: float,
         mended: Sequence[str] = (),
     ) -> bytes:
@@ -133,13 +139,15 @@ class Runner:
         each = limits.REPLAYED_CPU if program.is_replay else limits.STATEMENT_CPU
         oracle = self.services.oracle(self.paper.lesson, mended, cpu) if mended else None
         worker.allow(limits.DEFINING_CPU * scale + limits.GRACE_CPU)
-        message, payload = worker.ask(plain.dumps((task, program, each * scale, *details)))
+        message, payload = worker.ask(
+            plain.dumps((task, program, each * scale, cpu * scale, *details))
+        )
         is_defined = False
         for _ in range(limits.ORACLE_CALLS):
             if message == Message.DEFINED and not is_defined:
                 is_defined = True
                 worker.allow(cpu * scale + limits.GRACE_CPU)
-                message, payload = worker.ask(plain.dumps((inputs, cpu * scale)))
+                message, payload = worker.ask(inputs)
             elif message == Message.CALL and oracle:
                 message, payload = worker.ask(oracle.ask(payload, message=Message.CALL)[1])
             else:
@@ -148,15 +156,15 @@ class Runner:
 
     @contextmanager
     def _worker(
-        self, profile: Profile, program: Program, shared: bool = False, test: str = ""
+        self, profile: Profile, program: Program, is_hidden: bool = False, test: str = ""
     ) -> Iterator[Worker]:
         modules = [data.decode(errors="replace") for n, data in self._files.items() if ".py" in n]
         texts = [test, *(step.source for step in program.steps), *modules]
         libraries = [name for name in _libraries(texts) if name.split(".")[0] not in profile.barred]
         is_heavy = profile.libraries or bool(libraries) or program.is_replay
         profile = replace(profile, libraries=is_heavy, shell=program.is_replay)
-        shared = shared and not is_heavy
-        worker = self._shared.pop(profile, None) if shared else None
+        key = profile, is_hidden
+        worker = self._shared.pop(key, None)
         is_new = not worker
         worker = worker or self.services.start(profile, libraries)
         try:
@@ -164,10 +172,10 @@ class Runner:
                 files = {name: np.frombuffer(data, np.uint8) for name, data in self._files.items()}
                 worker.perform("files", files)
             yield worker
-            if shared:
-                self._shared[profile] = worker
+            if not is_heavy:
+                self._shared[key] = worker
         finally:
-            if self._shared.get(profile) is not worker:
+            if self._shared.get(key) is not worker:
                 worker.__exit__()
 
 

@@ -65,8 +65,9 @@ class Scorer:
         visible = on_visible_cases(self._runner, name, best) if best else None
         if best and visible and (visible.share > best.share or visible.raised < best.raised):
             # An earlier answer may have spoilt the worker that it shared.
-            best = on_hidden_cases(self._runner, name, best.program, best.mended, shared=False)
-        is_doubtful = _is_doubtful(answer, sliced, signs) and not (best and best.is_sound)
+            self._runner.retire(hidden=True)
+            best = on_hidden_cases(self._runner, name, best.program, best.mended)
+        is_doubtful = _is_doubtful(answer, sliced, visible, signs) and not (best and best.is_sound)
         for program in self._replays(name) if is_doubtful else ():
             trial = self._try(name, program)
             if trial.was_killed and not (sliced and sliced.stopped):
@@ -77,7 +78,7 @@ class Scorer:
                 visible = replace(trial, problems=tuple(filter(is_missing_code, trial.problems)))
             if trial.is_sound:
                 break
-        if best and not best.is_sound:
+        if best and best.is_an_attempt and not best.is_sound:
             best = self._with_all_mended(name, best, answer)
         if best and best.is_sound:
             return best, result_of(name, best, None)
@@ -124,7 +125,13 @@ class Scorer:
         )
 
 
-def _is_doubtful(answer: Answer, sliced: Trial | None, signs: set[str]) -> bool:
+def _is_doubtful(
+    answer: Answer, hidden: Trial | None, visible: Trial | None, signs: set[str]
+) -> bool:
     """Whether the slice may have failed for a reason that the whole notebook would not."""
-    went_amiss = sliced and (sliced.raised or sliced.problems or not sliced.ran)
-    return bool(went_amiss or not answer.is_plain or signs - {"✗"})
+    if not answer.is_plain or signs - {"✗"}:
+        return True
+    if not (hidden and visible):
+        return False
+    is_odd_error = hidden.raised and hidden.is_an_attempt and not visible.is_recognised
+    return bool(hidden.problems or not hidden.ran or is_odd_error)

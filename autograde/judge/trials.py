@@ -64,14 +64,12 @@ class Trial:
         return self.share, self.ran, not self.raised, is_real_error, bool(self.mended)
 
 
-def on_hidden_cases(
-    runner: Runner, name: str, program: Program, mended: tuple[str, ...], shared: bool = True
-) -> Trial:
+def on_hidden_cases(runner: Runner, name: str, program: Program, mended: tuple[str, ...]) -> Trial:
     hidden = runner.paper.hidden[name]
-    report = runner.attempt(program, hidden, mended, hidden.time_limit, shared)
+    report = runner.attempt(program, hidden, mended, hidden.time_limit)
     trial = _assessed(Trial(program, mended), hidden, report, explained=False)
     if trial.failures or not trial.verdict:
-        runner.close()
+        runner.retire(hidden=True)
     return trial
 
 
@@ -81,8 +79,11 @@ def on_visible_cases(runner: Runner, name: str, hidden: Trial) -> Trial:
     if hidden.was_killed:
         return trial  # a worker that had to be killed would only be killed again
     cpu = visible.time_limit * (GLIMPSE if hidden.stopped and not visible.qualities else 1)
-    report = runner.attempt(trial.program, visible, trial.mended, cpu, shared=False)
-    return _assessed(trial, visible, report, explained=True)
+    report = runner.attempt(trial.program, visible, trial.mended, cpu)
+    trial = _assessed(trial, visible, report, explained=True)
+    if not trial.is_recognised:
+        runner.retire(hidden=False)
+    return trial
 
 
 def mendings(program: Program, earlier: Sequence[Result]) -> list[tuple[str, ...]]:

@@ -1,5 +1,6 @@
 """The ways in which a student may have run their cells, to try when a slice has failed."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -33,16 +34,23 @@ def replays(
 
 
 def _worth_running(code: Code, names: set[str]) -> list[CellText]:
-    """The student's own cells, the checks, and those of the lesson that define what they use."""
-    kept = {0, *(number for number, cell in code.cells.items() if cell.is_edited)}
-    kept.update(code.statements[p].cell for name in names for p in code.slicer.checks(name))
+    """The student's own cells and, of the lesson's, the set-up, the checks and what those use."""
     uses = [(len(code.statements), names)]
     own = ((p, s) for p, s in enumerate(code.statements) if code.is_edited(s))
     uses += [(position, s.reads_now | s.reads_later) for position, s in own]
-    for moment, used in uses:
-        kept.update(code.statements[p].cell for p in code.slicer.needed(used, moment)[0])
-    kept.update(number for number, cell in code.cells.items() if cell.grade_id == "setup")
-    return [replace(cell, is_code=True) for number, cell in code.cells.items() if number in kept]
+    kept = {p for moment, used in uses for p in code.slicer.needed(used, moment)[0]}
+    kept.update(position for name in names for position in code.slicer.checks(name))
+    sources = defaultdict(list)
+    for position, statement in enumerate(code.statements):
+        is_setup = statement.cell == 0 or code.cells[statement.cell].grade_id == "setup"
+        # Importing Matplotlib takes longer than all the rest of a replay.
+        if position in kept or (is_setup and "figures" not in statement.source):
+            sources[statement.cell].append(statement.source)
+    return [
+        replace(cell, is_code=True, source=cell.source if cell.is_edited else "\n".join(sources[n]))
+        for n, cell in code.cells.items()
+        if cell.is_edited or n in sources
+    ]
 
 
 def _as_far_as_checks(

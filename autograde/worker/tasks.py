@@ -80,11 +80,13 @@ def _write_files(wire: Wire, files: dict[str, np.ndarray]) -> None:
     invalidate_caches()
 
 
-def _attempt(wire: Wire, program: Program, cpu: float, name: str, mended: list[str]) -> Report:
+def _attempt(
+    wire: Wire, program: Program, cpu: float, limit: float, name: str, mended: list[str]
+) -> Report:
     """Run an answer on the calls that follow. The oracle stands in for the `mended` ones."""
     namespace, problems = kernel.define(program, {n: oracle.Proxy(n, wire) for n in mended}, cpu)
     wire.send(Message.DEFINED)
-    calls, limit = plain.loads(wire.receive()[1])
+    calls = plain.loads(wire.receive()[1])
     if not callable(function := namespace.get(name)):
         return Report(None, problems, ())
     stand_ins.used.clear()
@@ -96,11 +98,11 @@ def _attempt(wire: Wire, program: Program, cpu: float, name: str, mended: list[s
     return Report(replace(tried, origins=origins), problems, tuple(stood_in))
 
 
-def _test(wire: Wire, program: Program, cpu: float) -> str:
+def _test(wire: Wire, program: Program, cpu: float, limit: float) -> str:
     """Run an instructor's cell, and return the word that came with it only if it ran to its end."""
     namespace, _ = kernel.define(program, {}, cpu)
     wire.send(Message.DEFINED)
-    (source, password), limit = plain.loads(wire.receive()[1])
+    source, password = plain.loads(wire.receive()[1])
     with time_limit(limit, math.inf, namespace):
         for statement in parse_cell(source).statements:
             exec(statement.source, namespace)
