@@ -33,7 +33,9 @@ def result_of(name: str, hidden: Trial, visible: Trial | None) -> Result:
     if visible:
         result = _explained(result, hidden, visible)
     if hidden.verdict and (score := hidden.verdict.score):
-        message = f"{hidden.verdict.message} {result.message}".strip()
+        message = (
+            f"{hidden.verdict.message} {result.message[:1].upper()}{result.message[1:]}".strip()
+        )
         example = "\n\n".join(filter(None, (score.table, result.example)))
         result = replace(result, diagnosis=result.diagnosis or hidden.verdict.mistake)
         result = replace(result, message=message, example=example, quality=Quality(**asdict(score)))
@@ -81,7 +83,8 @@ def _with_hidden_words(result: Result, hidden: Trial) -> Result:
             result, outcome=outcome, message=f"your answer was stopped, because {reason}."
         )
     kind = f" of this kind: {hidden.verdict.kind}" if hidden.verdict and hidden.verdict.kind else ""
-    return replace(result, message=f"your answer is wrong on fresh inputs{kind}.")
+    fault = "raises an error" if hidden.raised else "is wrong"
+    return replace(result, message=f"your answer {fault} on fresh inputs{kind}.")
 
 
 def _storable(text: str) -> str:

@@ -42,7 +42,7 @@ def hold(
 
 def is_missing_code(problem: str) -> bool:
     """Whether a statement failed to load code, which may have held the whole answer."""
-    return bool(re.search(r"ModuleNotFoundError|File .* not found", problem))
+    return bool(re.search(r"ModuleNotFoundError: No|File .* not found", problem))
 
 
 def _lack(trial: Trial) -> Hold | None:

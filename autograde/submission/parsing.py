@@ -20,7 +20,9 @@ _NOT_PYTHON = re.compile(
 _PROMPT = re.compile(r"(?m)^(?:>>>|\.\.\.|In \[\d+\]:| +\.\.\.:)(?: |$)")
 _BINDING_MAGIC = re.compile(r"(?m)^[^#\n]*?%(?:run|pylab|load|store|xdel|reset|macro|rerun)\b")
 _F_STRING = re.compile(r"""(?i)\b(?:rf|fr?)["'].*["']""")
-_NEWER_SYNTAX = re.compile(r"""^type \w+.*=|^(?:def|class) \w+\[|^except [\w.]+,|\bt["']""")
+_NEWER_SYNTAX = re.compile(
+    r"""\bf["'].*\{[^}]*$|^type \w+.*=|^(?:def|class) \w+\[|^except [\w.]+,|\bt["']"""
+)
 _CONTINUES_A_BLOCK = re.compile(r"$|[\s#)\]}]|(?:else|elif|except|finally)\b")
 _LEFT_OPEN = re.compile("never closed|unterminated triple")
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from autograde.submission.code import Code, names_in
 from autograde.submission.programs import CellText, Program, Step
 
-MAX_CHECKS = 2  # of one exercise, counting from the last
+MAX_CHECKS = 3  # of one exercise, counting from the last
 
 
 def replays(
@@ -26,10 +26,13 @@ def replays(
     programs: dict[tuple[Step, ...], Program] = {}
     for order in orders:
         for part in _as_far_as_checks(order, exercises, name):
-            run = (cell for cell in part if cell.source.strip() != f"check({name})")
+            run = (cell for cell in part if cell.source not in (f"check({name})", "progress()"))
             steps = tuple(Step(cell.number, 1, cell.source) for cell in run)
-            shown = Code(part, exercises).slice(names)[0].code
-            programs.setdefault(steps, Program(steps, tuple(exercises), shown, is_replay=True))
+            sliced = Code(part, exercises).slice(names)[0]
+            # Where no answer is in sight, as after %run, it may call any exercise.
+            used = [e for e in exercises if e in (*sliced.exercises, name) or e in sliced.code]
+            called = tuple(used if sliced.code else exercises)
+            programs.setdefault(steps, Program(steps, called, sliced.code, is_replay=True))
     return tuple(programs.values())
 
 

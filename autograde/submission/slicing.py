@@ -45,7 +45,12 @@ class Slicer:
         return sorted(chosen), {name for name, _ in seen}
 
     def checks(self, name: str) -> list[int]:
-        return [p for p, s in enumerate(self.statements) if "check" in s.calls and name in s.source]
+        return [
+            position
+            for position, statement in enumerate(self.statements)
+            if statement.source == "progress()"
+            or ("check" in statement.calls and name in statement.source)
+        ]
 
     def moment_of_check(self, names: Collection[str]) -> int:
         """Where "Run All" first checks the last definition, or else leaves its cell."""

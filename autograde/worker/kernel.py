@@ -39,11 +39,14 @@ def define(
     errors: dict[Step, BaseException | None] = {}
     while steps:
         for step in steps:
+            stand_ins.used.clear()
             try:
                 with time_limit(cpu, math.inf, namespace):
                     errors[step] = run(step, namespace)
             except BaseException as error:
                 errors[step] = error
+            if stand_ins.used and not isinstance(errors[step], NameError | None):
+                errors[step] = ModuleNotFoundError(f"it needs {min(stand_ins.used)}")
             for name, proxy in proxies.items():
                 proxy.stand_in_for(namespace.get(name))
                 namespace[name] = proxy
@@ -85,7 +88,7 @@ def _statements(cell: Step, exercises: Sequence[str]) -> list[Step]:
 
 
 def _run_in_ipython(step: Step, namespace: dict[str, Any]) -> BaseException | None:
-    outcome = shell().run_cell(step.source, silent=True)
+    outcome = shell().run_cell(step.source)
     return outcome.error_before_exec or outcome.error_in_exec
 
 

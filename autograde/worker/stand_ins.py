@@ -43,17 +43,23 @@ class StandIn(ModuleType):
         return StandIn(f"{self.__name__}.{name}")
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
-        return args[0] if args and callable(args[0]) else StandIn(self.__name__, *args)
+        if args and callable(args[0]):
+            return args[0]
+        return StandIn(self.__name__, *(args or [keywords.get("iterable", ())]))
 
-    __getitem__ = __call__
+    def _absorb(self, *others: Any) -> "StandIn":
+        return StandIn(self.__name__)
+
+    __add__ = __sub__ = __mul__ = __truediv__ = __lt__ = __gt__ = __le__ = __ge__ = _absorb
+    __radd__ = __rsub__ = __rmul__ = __getitem__ = __enter__ = _absorb
+
+    def __len__(self) -> int:
+        return 1
 
     def __iter__(self) -> Iterator[Any]:
         if self.__name__.endswith("range"):  # trange and prange
             return iter(range(*self.__args))
         return iter(self.__args[0] if self.__args else ())
-
-    def __enter__(self) -> "StandIn":
-        return self
 
     def __format__(self, form: str) -> str:
         return ""

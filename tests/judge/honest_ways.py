@@ -246,6 +246,16 @@ CELLS |= {
         HEAD + "    D = squared_distances(X, centroids)\n"
         "    return [int(np.argwhere(d == d.min())[0]) for d in D]"
     ],
+    "the last output": ["pass", "0 + 1", "AXIS = _\n" + USES_AXIS],
+    "a progress bar's count": [
+        "import tqdm.auto\n"
+        + assign_after(
+            "bar = tqdm.auto.tqdm(iterable=X)\nX = np.array([x for x in bar]); bar.n + 1"
+        )
+    ],
+    "sums of a table for debugging": [
+        "import pandas as pd\n" + assign_after("print(pd.Series(X[0]).describe()['mean'] > 0)")
+    ],
     "a log in a new folder": [assign_after("import os; os.makedirs('logs', exist_ok=True)")],
     "pandas doing the work": [
         f"import pandas as pd\n{HEAD}"
@@ -310,6 +320,9 @@ WAYS = {name: lambda cells=cells: written(*cells) for name, cells in CELLS.items
         "import json\nwith open('my.json') as f: AXIS = json.load(f)\n" + USES_AXIS, my_json="1"
     ),
     "a helper left at home": lambda: written(f"from helpers import nearest\n{USES_HELPER}"),
+    "checked by progress alone": lambda: written(RIGHT_ASSIGN, WRONG_ASSIGN).delete(
+        f"test_{ASSIGN}"
+    ),
     "run out of order": run_out_of_order,
     "checked again below": checked_again_below,
     "all in one cell": all_in_one_cell,

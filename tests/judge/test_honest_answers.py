@@ -36,9 +36,9 @@ def test_two_answers_may_each_have_a_helper_of_one_name(grade):
 
 @pytest.mark.parametrize("lesson", COURSE.lessons)
 def test_a_solved_notebook_gets_full_marks_and_a_blank_one_none(grade, lesson):
-    master = Draft(lesson=lesson)
-    master.document = json.loads(master.lesson.solved.read_bytes())
-    graded = grade(master)
+    model = Draft(lesson=lesson)
+    model.document = json.loads(model.lesson.solved.read_bytes())
+    graded = grade(model)
     assert set(shares(graded)) <= {1}
     assert not [repair for repair in graded.repairs if "The check of" not in repair]
     blank = grade(Draft(lesson=lesson))

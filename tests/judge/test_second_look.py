@@ -80,6 +80,11 @@ def test_a_cell_that_prints_right_earns_nothing(grade):
         (assign_after("np.Inf"), Hold.VERSION),
         (RIGHT_ASSIGN.replace("(X, centroids)", "[T](X, c: T) -> ???"), Hold.VERSION),
         (assign_after("np.load('mine.npy')"), Hold.FILE),
+        (assign_after('print(f"{\nlen(X)}")'), Hold.VERSION),
+        (
+            "from sklearn.datasets import make_blobs\nT, _ = make_blobs()\n" + assign_after("T"),
+            Hold.PACKAGE,
+        ),
         ("%run mine.py", Hold.FILE),
         ("from mine import *", Hold.PACKAGE),
         ("K = int(input())\n" + assign_after("K"), Hold.UNFINISHED),

@@ -11,7 +11,7 @@ from autograde.paths import BUILT_IN as ROOT
 
 COURSE = built_in_course()
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-LEFT_TO_PIP = ("cryptography", "nono-py", "pyseccomp", "playwright", "tzdata")
+LEFT_TO_PIP = ("nono-py", "pyseccomp", "playwright", "tzdata")
 
 
 def conda_names(requirements):
