@@ -45,7 +45,7 @@ def define(
                     errors[step] = run(step, namespace)
             except BaseException as error:
                 errors[step] = error
-            if stand_ins.used and not isinstance(errors[step], NameError | None):
+            if stand_ins.used and not isinstance(errors[step], NameError | ImportError | None):
                 errors[step] = ModuleNotFoundError(f"it needs {min(stand_ins.used)}")
             for name, proxy in proxies.items():
                 proxy.stand_in_for(namespace.get(name))
