@@ -7,6 +7,7 @@ dependencies:
   - babel>=2.10
   - distributed>=2024.8
   - filelock>=3.13
+  - hatchling>=1.25
   - hypothesis>=6.100
   - ipywidgets>=8.1
   - jinja2>=3.1

@@ -35,8 +35,8 @@ def carry_over(earlier: str | Path) -> None:
     target = next(Path(name) for name in names if not Path(name).exists())
     with target.open("x", encoding="utf-8") as file:
         json.dump(notebook, file, indent=1)
-    print(f"Wrote {target}, with {carried} of its cells from {path.name}, which is unchanged.")
-    print("Open the new file, run all its cells, and go on there.")
+    print(f"Wrote {target}, with {carried} cells of yours.")
+    print("Open it, run all its cells, and go on there. The earlier file is unchanged.")
 
 
 def _cells(path: Path) -> list[Cell]:
