@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from autograde.export.matching import canvas_file, is_anonymous
 from autograde.gradebook.rows import GradeRow
 from autograde.intake.names import letters
 from autograde.intake.records import Receipt
@@ -27,7 +26,7 @@ def feedback_files(
             files.setdefault(_prefix(receipt) + name, page)
         elif (receipt.attempt, grade.lesson) not in uploads:
             # Canvas names the feedback after the student's upload, so it must be of that type.
-            upload = canvas_file(receipt).lower()
+            upload = _canvas_upload(receipt).lower()
             if not receipt.attempt:
                 not_returned.append(f"{grade.student}: a text or link entry. Send {grade.link}")
                 continue
@@ -44,11 +43,17 @@ def feedback_files(
     return files, not_returned
 
 
+def _canvas_upload(receipt: Receipt) -> str:
+    """Its name in Canvas's zip. The notebook may lie inside it."""
+    parts = receipt.path.split("/")
+    return next((part for part in parts if f"_{receipt.attempt}_" in part), parts[-1])
+
+
 def _canvas_name(grade: GradeRow, receipt: Receipt, suffix: str) -> str:
     """Canvas splits it at underscores. The first two numbers are the user and the attachment, and
     a last part that starts with "link" voids it."""
     name = letters(grade.student.name).strip("0123456789").replace("anon", "Anon") or "student"
-    name = "anon" if is_anonymous(receipt) else name[:40]
+    name = "anon" if receipt.anonymous else name[:40]
     ending = f"feedback-{grade.lesson.replace('_', '-')}.{suffix}"
     return f"{name}_{receipt.account}_{receipt.attempt}_{ending}"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from autograde.errors import UserError
 from autograde.export.columns import NOT_COUNTED, canvas_columns, worksheet_lesson
 from autograde.export.history import History, entry
-from autograde.export.matching import Matches, is_anonymous, match
+from autograde.export.matching import Matches, match
 from autograde.gradebook.rows import GradeRow
 from autograde.intake.gradebooks import Gradebook, as_gradebook, points_in
 from autograde.intake.table import Row, read_table
@@ -17,6 +17,10 @@ from autograde.pages.spreadsheet import number
 MOODLE_ADVICE = (
     "Moodle skips a row whose grade or feedback has changed since this worksheet was downloaded, "
     "as by an earlier upload. So start from a fresh worksheet, and upload it before the feedback."
+)
+GROUP_ADVICE = (
+    "A group's grade is in one member's row. Canvas gives it to the others, unless the assignment "
+    "grades each student individually."
 )
 
 
@@ -53,6 +57,8 @@ def fill_gradebook(
         columns = {worksheet_lesson(book, by_lesson, history, bool(lesson)): book.columns[0]}
         export.warnings.append(MOODLE_ADVICE)
     else:
+        if any(g.receipt and g.receipt.platform == "canvas" and g.receipt.team for g in grades):
+            export.warnings.append(GROUP_ADVICE)
         columns = canvas_columns(book, list(by_lesson), titles, history, column)
 
     changes: dict[Row, dict[int, str]] = defaultdict(dict)
@@ -125,6 +131,6 @@ def _points(
 
 
 def _who(grade: GradeRow) -> str:
-    is_unknown = grade.receipt and is_anonymous(grade.receipt)
+    is_unknown = grade.receipt and grade.receipt.anonymous and grade.receipt.platform == "canvas"
     cause = " (anonymous: grade the download again once Canvas shows the names)"
     return f"{grade.student}, {grade.lesson}{cause if is_unknown else ''}"

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from string import digits
 
 from autograde.gradebook.rows import GradeRow
 from autograde.intake.gradebooks import Gradebook
 from autograde.intake.matching import pair
 from autograde.intake.names import words
-from autograde.intake.records import Receipt, Student
+from autograde.intake.records import Student
 from autograde.intake.table import Row
 
 Matches = dict[Row, GradeRow]
@@ -49,28 +48,20 @@ def by_participant(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
         for row, grade in found.items()
         if _has_alias(grade, book.students[row])
         or book.name is None  # blind marking
-        or {*words(grade.student.name)} & {*words(row[book.name]), *words(row[0].rstrip(digits))}
+        or (grade.receipt and grade.receipt.anonymous)
+        or {*words(grade.student.name)} & {*words(row[book.name])}
     }
     return found if 2 * len(agreed) > len(found) else agreed
 
 
-def is_anonymous(receipt: Receipt) -> bool:
-    return receipt.platform == "canvas" and canvas_file(receipt).startswith(("anon_", "LATE_anon_"))
-
-
-def canvas_file(receipt: Receipt) -> str:
-    """The name of the upload in Canvas's zip. The notebook may lie inside it."""
-    parts = receipt.path.split("/")
-    return next((part for part in parts if f"_{receipt.attempt}_" in part), parts[-1])
-
-
 def _by_number(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
-    numbered: dict[str, GradeRow] = {}
-    for grade in grades:
-        if (receipt := grade.receipt) and receipt.platform == book.platform:
-            # An anonymous id may be all digits. A named download may have told us the real one.
-            known = set(grade.student.aliases) - {receipt.account}
-            numbered |= dict.fromkeys(known if is_anonymous(receipt) else [receipt.account], grade)
+    """Canvas's anonymous ids are not its users', though one may be all digits."""
+    numbered = {
+        receipt.account: grade
+        for grade in grades
+        if (receipt := grade.receipt) and receipt.platform == book.platform
+        if not (receipt.anonymous and book.platform == "canvas")
+    }
     return {row: numbered[s.id] for row, s in book.students.items() if s.id in numbered}
 
 

@@ -49,13 +49,14 @@ def near_identical(texts: Sequence[Phrases], rare: int) -> Iterator[tuple[int, i
     holders: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for later, text in enumerate(texts):
         lists = [holders[phrase] for phrase in text]
-        for earlier, count in Counter(chain.from_iterable(lists)).most_common(MAX_PARTNERS):
-            if count >= MIN_PHRASES:
-                other = texts[earlier]
-                shared, share = len(text & other), contained(text, other)
-                is_verbatim = shared >= max(MIN_COMMON_PHRASES, VERBATIM * len(text | other))
-                if is_verbatim or min(share, contained(own[later], own[earlier])) >= CONTAINED:
-                    yield earlier, later, share
+        counts = Counter(chain.from_iterable(lists))
+        closest = sorted((-count, i) for i, count in counts.items() if count >= MIN_PHRASES)
+        for _, earlier in closest[:MAX_PARTNERS]:
+            other = texts[earlier]
+            shared, share = len(text & other), contained(text, other)
+            is_verbatim = shared >= max(MIN_COMMON_PHRASES, VERBATIM * len(text | other))
+            if is_verbatim or min(share, contained(own[later], own[earlier])) >= CONTAINED:
+                yield earlier, later, share
         for positions in lists:
             if len(positions) < HOLDERS_KEPT:
                 positions.append(later)

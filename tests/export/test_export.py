@@ -196,7 +196,7 @@ def test_a_column_that_the_instructor_added_is_filled(export):
 
 def test_an_anonymous_id_is_never_taken_for_a_users(export):
     grade = canvas("101")
-    found = replace(grade.receipt, path="anon_101_5001_k.ipynb", attempt=5001)
+    found = replace(grade.receipt, anonymous=True)
     with pytest.raises(UserError, match="anonymous: grade the download again"):
         export(CANVAS, [replace(grade, receipt=found)])
 
@@ -248,6 +248,7 @@ def test_a_scale_is_refused_by_name(export, source):
 
 def test_a_participant_number_survives_blind_marking_and_a_new_name(export):
     blind = [moodle("11", "Participant", 5), moodle("12", "Participant", 6)]
+    blind = [replace(grade, receipt=replace(grade.receipt, anonymous=True)) for grade in blind]
     assert export(MOODLE, blind)[0] == filled(MOODLE, "50", "60")
     named = [moodle("11", "Old Surname", 5), moodle("12", "Twin Name", 6)]
     source = MOODLE.replace('submission",,', 'submission",EX,')

@@ -10,7 +10,16 @@ import pytest
 from autograde.classroom import workflow
 from autograde.errors import UserError
 from autograde.judge import confinement_problem
-from tests.classroom.classes import MISTAKE, Class, contents, notebook
+from tests.classroom.classes import (
+    ALL_POINTS,
+    CODE_POINTS,
+    MISTAKE,
+    SECOND,
+    Class,
+    contents,
+    notebook,
+    table,
+)
 from tests.intake.samples import zipped
 
 WORK = notebook(None, MISTAKE)
@@ -123,3 +132,27 @@ def test_an_earlier_export_is_replaced_until_somebody_edits_it(room):
 def test_feedback_carries_the_numbers_that_the_lms_matches(tmp_path, uploaded, returned):
     export(graded(tmp_path, {uploaded: WORK}), feedback="feedback.zip")
     assert [*members((tmp_path / "feedback.zip").read_bytes())] == [returned]
+
+
+def test_an_anonymous_download_goes_by_the_named_ones_ids_whichever_came_last(tmp_path):
+    room = graded(tmp_path, {"anon_aB3xZ_5001_k.ipynb": WORK})
+    with pytest.raises(UserError, match="anonymous"):
+        export(room, "out.csv")
+    for name in ("r_1001_5001_k.ipynb", "anon_aB3xZ_5002_k.ipynb"):
+        room.grade(room.download({name: WORK}))
+        assert export(room, "out.csv", "feedback.zip").filled == 1
+    [name] = members((tmp_path / "feedback.zip").read_bytes())
+    assert name.startswith("r_1001_5002_")
+
+
+def test_each_member_of_a_moodle_team_gets_its_grade(tmp_path):
+    teams = {"Group A_11": notebook(None), "Group B_12": WORK}
+    room = graded(tmp_path, {f"{t}_assignsubmission_file/k.ipynb": w for t, w in teams.items()})
+    rows = (
+        f"Participant {11 + n},S{n},-,Group {team},,{ALL_POINTS}\n" for n, team in enumerate("BAAB")
+    )
+    header = "Identifier,Full name,Status,Group,Grade,Maximum Grade\n"
+    (tmp_path / "in.csv").write_text(header + "".join(rows))
+    export(room, "out.csv")
+    filled = [float(row["Grade"]) for row in table(tmp_path / "out.csv")]
+    assert filled == [SECOND.points, CODE_POINTS, CODE_POINTS, SECOND.points]
