@@ -77,7 +77,7 @@ def running(folder: Path, *command: str, **env: str) -> Iterator[subprocess.Pope
 
 def earned(page: Page) -> list[str]:
     text = page.text_content("body" if "formgrader" in page.url else "#answer") or ""
-    return [key for key, reason in REASONS.items() if key and reason[-30:] in text]
+    return [key for key, reason in REASONS.items() if key and reason.split(". ")[-1][:20] in text]
 
 
 def own_page(page: Page, root: Path, picture: Path | None = None) -> tuple[float, int, list[float]]:
@@ -90,11 +90,10 @@ def own_page(page: Page, root: Path, picture: Path | None = None) -> tuple[float
         for _ in range(ANSWERS):
             ticks = earned(page)
             page.keyboard.type("".join(ticks))
-            if picture and len(waits) > 5 and len(ticks) == 2 and "2" in ticks:
+            if picture and len(waits) < 20 and len(ticks) == 2 and "2" in ticks:
                 page.fill("#who", "Demo")
                 page.locator("#who").blur()
                 page.screenshot(path=picture, animations="disabled")
-                picture = None
             start, keys = time.perf_counter(), keys + len(ticks) + 1
             page.keyboard.press("Enter")
             page.evaluate(READY)

@@ -28,6 +28,7 @@ async function go(part, work) {
 
 function show(part, queue, answer) {
   const conflicts = standing(queue, answer).conflicts.map(({ id }) => id);
+  if (part !== lastShown?.part) $("question").open = true;
   lastShown = here = { part, queue, answer, conflicts, waited: queue.waiting.has(answer.work) };
   here.found = blankDraft();
   draft = storage.read(draftKey(answer));
