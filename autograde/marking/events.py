@@ -130,13 +130,13 @@ def apply(db: Connection, events: Iterable[MarkEvent | ItemEvent]) -> list[Reply
             else:
                 query = "SELECT target FROM autograde_carried WHERE work = ?"
                 [work] = db.execute(query, [event.work]).fetchone() or [event.work]
-                runs[work, event.cell, event.read].append(event)
-        return replies + [_apply_marks(db, work, run) for (work, _, _), run in runs.items()]
+                runs[work, event.cell, event.read].append(replace(event, work=work))
+        return replies + [_apply_marks(db, run) for run in runs.values()]
 
 
-def _apply_marks(db: Connection, work: str, run: list[MarkEvent]) -> Reply:
+def _apply_marks(db: Connection, run: list[MarkEvent]) -> Reply:
     """Only where the run ends counts: a marker may have corrected a slip on the way."""
-    last, cell = run[-1], run[-1].cell
+    last, work, cell = run[-1], run[-1].work, run[-1].cell
     states = {mark.id: mark.state for mark in read_history(db, work, cell)}
     if last.id in states:
         return Reply(last, "conflict" if states[last.id] == CONFLICT else "repeated")

@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from autograde.classroom.source import Json
 
-SCRIPTS = ("marks.js", "store.js", "view.js", "draft.js", "moves.js", "keys.js")
+SCRIPTS = ("marks.js", "store.js", "view.js", "student.js", "draft.js", "moves.js", "keys.js")
 
 
 def marking_page(settings: Json) -> str:

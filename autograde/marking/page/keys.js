@@ -170,8 +170,8 @@ async function start() {
   await catchUp();
   const place = storage.read("place");
   const resumed = parts.find(({ lesson, cell }) => lesson === place?.lesson && cell === place.cell);
-  const isThere =
-    resumed && waitingIn(resumed) && (await loadQueue(resumed)).works.includes(place.work);
+  const queue = resumed && (await loadQueue(resumed));
+  const isThere = queue && (queue.waiting.has(place.work) || storage.read(draftKey(place)));
   const part = isThere ? resumed : parts.find(waitingIn);
   await (part ? go(part, isThere ? place.work : undefined) : finish());
   send();

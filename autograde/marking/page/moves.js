@@ -133,31 +133,7 @@ async function showRefusal() {
   const { message, part, work } = refusals[0];
   $("refusal").firstChild.textContent = message;
   if (!part) return;
+  document.querySelector("dialog[open]")?.close();
   if (here && here.answer.work !== work) detourFrom ??= here;
   await go(part, work);
-}
-
-async function findStudent() {
-  const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const { part, queue } = here;
-  $("find-text").value = "";
-  $("found").replaceChildren();
-  $("find").showModal();
-  const names = await ask("labels", { lesson: part.lesson });
-  $("find-text").oninput = () => {
-    const words = folded($("find-text").value).split(/\s+/);
-    const works = queue.works.filter((work) =>
-      words.every((word) => folded(names[work] ?? "").includes(word)),
-    );
-    const visit = (work) => {
-      $("find").close();
-      if (save()) go(part, work);
-    };
-    $("found").replaceChildren(
-      ...works
-        .slice(0, 8)
-        .map((work) => make("button", { onclick: () => visit(work) }, names[work])),
-    );
-  };
-  if ($("find-text").value) $("find-text").oninput();
 }

@@ -124,16 +124,16 @@ function standing(queue, answer) {
     conflicts = conflicts.filter(({ id }) => !event.settles.includes(id));
   }
   const stale = mark.score !== null && mark.answer !== answer.read;
-  return { mark: under(mark, rubricOf(queue), queue.points), history, conflicts, stale };
+  mark = under(mark, rubricOf(queue), queue.points);
+  const { score, extra } = mark;
+  const outside = Math.min(score, extra) < 0 || score > queue.points || extra > queue.most_extra;
+  return { mark, history, conflicts, stale, outside };
 }
 
 function waits(queue, answer) {
-  const { mark, conflicts, stale } = standing(queue, answer);
-  const isOutside = (value, most) => value < 0 || value > most;
-  if (stale || conflicts.length || isOutside(mark.extra, queue.most_extra)) return true;
-  return mark.score === null
-    ? answer.share === null || !!answer.held
-    : isOutside(mark.score, queue.points);
+  const { mark, conflicts, stale, outside } = standing(queue, answer);
+  const isUnmarked = mark.score === null && (answer.share === null || answer.held);
+  return isUnmarked || stale || outside || conflicts.length;
 }
 
 function recount(queue, work) {

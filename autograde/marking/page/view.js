@@ -6,8 +6,6 @@ const OUTCOMES = { passed: "✓ right", partial: "◐ partly right", not_attempt
 let parts = [];
 let here = null; // the part, its queue and the answer on the screen
 let draft = null; // what has been ticked or typed for it, and not yet saved
-let labels = null; // names by work, while they are shown
-let notebookOpen = false;
 
 function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -94,14 +92,15 @@ function drawMark() {
   drawHistory(marks);
   $("points").textContent = `of ${shown(queue.points)}`;
   const isSkipped = !draft && queue.waiting.has(answer.work);
-  const onward = detourFrom ? "Go back" : isSkipped ? "Skip" : "Next";
+  const onward = detourFrom ? "Resume" : isSkipped ? "Skip" : "Next";
   $("next").replaceChildren(`${draft ? `Save, ${onward.toLowerCase()}` : onward} ⏎`);
   $("next").classList.toggle("main", !!draft);
 }
 
-function drawDoubts({ mark, conflicts, stale }) {
+function drawDoubts({ mark, conflicts, stale, outside }) {
   const { held } = here.answer;
   const doubts = held ? [[`This may have passed at home: ${held}.`]] : [];
+  if (outside) doubts.push([`${describe(mark)}. That is out of range, and is not counted.`]);
   if (stale) doubts.push(["The answer has changed since it was marked."]);
   if (conflicts.length)
     doubts.push([make("b", {}, "Conflict: these marks differ. Choose one, or give your own.")]);
@@ -167,73 +166,6 @@ function drawStatus(isFinished) {
         : draft
           ? "Enter saves"
           : "All saved";
-}
-
-function toggleNames() {
-  labels = labels ? null : {};
-  drawName();
-}
-
-function toggleNotebook() {
-  notebookOpen = !notebookOpen;
-  drawNotebook().catch((error) => ($("cells").textContent = error.message));
-}
-
-async function drawName() {
-  const { part, answer } = here;
-  $("name").textContent = "";
-  if (!labels) return;
-  if (!labels[answer.work]) Object.assign(labels, await ask("labels", { lesson: part.lesson }));
-  if (here?.answer.work === answer.work) $("name").textContent = labels?.[answer.work] ?? "";
-}
-
-async function drawNotebook() {
-  const {
-    part,
-    answer: { work },
-  } = here;
-  $("notebook").hidden = !notebookOpen;
-  $("exercises").replaceChildren();
-  $("cells").replaceChildren();
-  if (!notebookOpen) return;
-  const others = parts.filter(
-    (p) => p.lesson === part.lesson && p.kind !== "question" && p !== part,
-  );
-  const [{ html }] = await Promise.all([
-    ask("notebook", { work }),
-    loadAnswers(
-      [work],
-      others.map(({ cell }) => cell),
-    ),
-  ]);
-  if (here?.answer.work !== work || here.part !== part) return;
-  $("exercises").replaceChildren(
-    ...others.flatMap((other) => {
-      const answer = answers.get(keyOf(work, other.cell));
-      if (!answer) return [];
-      const mark = eventsFor(answer).reduce(changed, answer.mark);
-      const override = make(
-        "button",
-        { className: "plain", onclick: () => detour(other) },
-        "Override or add extra",
-      );
-      const summary = make(
-        "summary",
-        {},
-        make("code", {}, other.name),
-        ` ${outcomeOf(answer)}`,
-        mark.who ? ` · ${describe(mark)}` : "",
-        override,
-      );
-      const body = make("div", {
-        innerHTML: (answer.outcome === "passed" ? "" : answer.verdict) + answer.html,
-      });
-      return make("details", { className: "card" }, summary, body);
-    }),
-  );
-  $("cells").innerHTML = html;
-  for (const image of $("cells").querySelectorAll("[data-picture]"))
-    image.src = share.pictures[image.dataset.picture];
 }
 
 /** Earlier comments on this part that hold every word typed so far, the commonest first. */
