@@ -38,6 +38,11 @@ class ClassDirectory:
         return (self.root / MARKER).is_file()
 
     @property
+    def is_current(self) -> bool:
+        """If not, `open_class` migrates it."""
+        return self.load(MARKER, {}).get("format") == FORMAT
+
+    @property
     def simulated(self) -> bool:
         return bool(self.load(MARKER, {}).get("simulated"))
 
@@ -121,7 +126,7 @@ def open_class(
         raise UserError(f"Another run is at work in {root}: wait for it to end.") from None
     try:
         with held:
-            if is_old and directory.load(MARKER, {}).get("format") != FORMAT:
+            if is_old and not directory.is_current:
                 _upgrade(directory)
             yield directory
     finally:

@@ -9,6 +9,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from sqlite3 import Connection
 
 from autograde.classroom.changes import store_totals
 from autograde.classroom.directory import OLD_RECEIPT, ClassDirectory
@@ -73,23 +74,15 @@ def _as_format_2(receipt: Receipt) -> Receipt:
     if receipt.platform == "brightspace":
         return replace(receipt, account=receipt.account.rpartition("_")[2])
     anonymous = {
-        "canvas": f"anon_{receipt.account}_" in receipt.path,
+        "canvas": student.id.startswith("anon_") and not student.name,
         "moodle": letters(student.name) in BLIND_NAMES,
     }
     return replace(receipt, anonymous=anonymous.get(receipt.platform, False))
 
 
 def _migrate_gradebook(directory: ClassDirectory, uploads: list[Receipt]) -> None:
-    """The judge's findings go, as all is graded again. What each mark was given to stays."""
     with open_gradebook(directory) as db, transaction(db):
-        rows = db.execute("SELECT id, file_digest, record FROM autograde_result").fetchall()
-        for work, file, text in rows:
-            record = json.loads(text)
-            if "findings" in record:
-                record |= {"answers_file": file} if record.pop("findings") else {}
-                record["results"] = []
-                change = "UPDATE autograde_result SET record = ?, rules = '' WHERE id = ?"
-                db.execute(change, [json.dumps(record), work])
+        _rewrite_results(db)
         rows = db.execute(
             """SELECT student_id, notebook.name, work.id FROM submitted_notebook work
             JOIN submitted_assignment ON submitted_assignment.id = work.assignment_id
@@ -98,6 +91,39 @@ def _migrate_gradebook(directory: ClassDirectory, uploads: list[Receipt]) -> Non
         ids = {(student, lesson): work for student, lesson, work in rows}
         known = (r for r in uploads if (r.student.id, r.lesson) in ids)
         note_senders(db, ((r.sender, r.lesson, ids[r.student.id, r.lesson]) for r in known))
+
+
+def _rewrite_results(db: Connection) -> None:
+    """They serve formgrader until all is graded again. What each mark was given to stays."""
+    for work, file, text in db.execute(
+        "SELECT id, file_digest, record FROM autograde_result"
+    ).fetchall():
+        record = json.loads(text)
+        if (findings := record.pop("findings", None)) is None:
+            continue
+        query = """SELECT name, max_score FROM grade JOIN base_cell ON base_cell.id = cell_id
+            JOIN grade_cells ON grade_cells.id = cell_id WHERE grade.notebook_id = ?"""
+        points = dict(db.execute(query, [work]))
+        record["results"] = [_result(cell, points.get(cell), **findings[cell]) for cell in findings]
+        record |= {"answers_file": file} if findings else {}
+        change = "UPDATE autograde_result SET record = ?, rules = '' WHERE id = ?"
+        db.execute(change, [json.dumps(record), work])
+
+
+def _result(
+    cell: str, points: float | None, score: float | None, **words: str
+) -> dict[str, object]:
+    is_exercise = bool(words["outcome"]) and cell.startswith("test_")
+    kind = "exercise" if is_exercise else "test" if words["outcome"] else "question"
+    name = cell.removeprefix("test_") if is_exercise else cell
+    share = score / points if score and points else score
+    return {
+        **words,
+        "name": name,
+        "kind": kind,
+        "share": share,
+        "outcome": words["outcome"] or None,
+    }
 
 
 def _note_totals(root: Path) -> None:

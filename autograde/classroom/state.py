@@ -61,8 +61,10 @@ class Work:
 
     def _record(self, download: Download) -> list[Unused]:
         """A download that was given before, and changes nothing now, is not one to undo."""
-        after = settle([*self.downloads, download])
         before = self.settled
+        if [download] == self.downloads[-1:]:
+            return before.unused[-1]
+        after = settle([*self.downloads, download])
         if self.is_new(download) or (after.handins, after.roster) != (
             before.handins,
             before.roster,

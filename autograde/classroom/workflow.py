@@ -87,7 +87,8 @@ def grade(
             directory.set_up(simulated)
             work.take_changes(keep)
             unused = work.add(download) if download.receipts or roster else []
-        judging.say([describe_download("Read", download)])
+        if download.receipts:
+            judging.say([describe_download("Read", download)])
         return replace(_update(directory, judging, work, judge), unused=unused)
 
 

@@ -16,7 +16,6 @@ from autograde.intake.records import Download, Receipt, Sender, Student
 
 
 class Clue(IntEnum):
-    CLASS_ID = auto()  # a file that came by mail is named as in grades.csv
     ATTACHMENT = auto()  # the same in Canvas's anonymous download and its named one
     IDENTIFIER = auto()
     FILE = auto()
@@ -55,6 +54,7 @@ class _People:
         self._of: dict[Sender, _Person] = {}
         self._holders: dict[tuple[Clue, str], list[_Person]] = defaultdict(list)
         self._fresh: set[tuple[Clue, str]] = set()
+        self._by_id: dict[str, _Person] = {}
         self._taken: set[str] = set()
         self._said: set[tuple[Sender, Student]] = set()
         # For each lesson that Canvas gave anonymously, each sender's attachment.
@@ -67,7 +67,7 @@ class _People:
                 person,
                 [*_clues(student), (Clue.IDENTIFIER, _own_id(student) and safe_id(student.id))],
             )
-        for receipt in download.receipts:
+        for receipt in sorted(download.receipts, key=lambda r: r.sender not in self._of):
             self._meet(receipt, number, keeps_id=download.kind == "upgrade")
         self._link()
         for lesson in download.lessons:
@@ -84,9 +84,9 @@ class _People:
 
     def _meet(self, receipt: Receipt, number: int, keeps_id: bool) -> None:
         sender, said, lesson = receipt.sender, receipt.student, receipt.asked_for or receipt.lesson
-        namesakes = self._holders.get((Clue.CLASS_ID, said.id), []) if keeps_id else []
-        person = self._of.get(sender) or next(iter(namesakes), None) or _Person(said)
+        person = self._of.get(sender) or self._called(receipt, number, keeps_id) or _Person(said)
         person = self._of[sender] = person.now
+        is_name = not receipt.anonymous and not (receipt.platform == "folder" and person.id)
         person.platforms.add(receipt.platform)
         if receipt.platform == "folder":
             person.accounts["download", number] = receipt.account
@@ -102,7 +102,7 @@ class _People:
             self._note(
                 person, [(Clue.ATTACHMENT, attachment), (Clue.FILE, lesson + receipt.digest)]
             )
-        if not receipt.anonymous and (sender, said) not in self._said:
+        if is_name and (sender, said) not in self._said:
             self._said.add((sender, said))
             if not person.named:  # an anonymous id gives way
                 person.student, person.named, person.id = said, True, ""
@@ -110,6 +110,13 @@ class _People:
             self._note(person, _clues(said) if receipt.platform != "folder" else _file_clues(said))
         if keeps_id and not person.id:
             self._assign(person, said.id)
+
+    def _called(self, receipt: Receipt, number: int, keeps_id: bool) -> _Person | None:
+        """A file that came by mail is named as in grades.csv."""
+        person = self._by_id.get(receipt.student.id)
+        if person and receipt.platform == "folder" and not keeps_id:
+            return None if ("download", number) in person.now.accounts else person
+        return person if keeps_id else None
 
     def _note(self, person: _Person, clues: Iterable[tuple[Clue, str]]) -> None:
         for clue in clues:
@@ -136,6 +143,8 @@ class _People:
             first.accounts |= other.accounts
             first.platforms |= other.platforms
             known = other.student if other.named else Student("", email=other.student.email)
+            if other.named and other.id:  # which the policy may name
+                known = replace(known, aliases=(*known.aliases, other.id))
             first.student = _merged(first.student, known)
 
     def _unmatched(self, lesson: str) -> tuple[list[Sender], list[Sender]]:
@@ -165,7 +174,7 @@ class _People:
     def _assign(self, person: _Person, name: str) -> None:
         person.id, person.since = name, len(self._taken)
         self._taken.add(folded(name))
-        self._note(person, [(Clue.CLASS_ID, name)])
+        self._by_id[name] = person
 
 
 def _own_id(student: Student) -> str:
@@ -182,8 +191,7 @@ def _clues(student: Student) -> Iterator[tuple[Clue, str]]:
 
 def _file_clues(student: Student) -> Iterator[tuple[Clue, str]]:
     """In a plain folder, the file's name may be an id of any kind, or the student's name."""
-    yield Clue.CLASS_ID, student.id
-    yield from _clues(Student("", student.id, aliases=(student.id,)))
+    return _clues(Student("", student.id, aliases=(student.id,)))
 
 
 def _differ(one: _Person, other: _Person, clue: Clue, text: str) -> bool:

@@ -41,7 +41,7 @@ def _same_assignment(hand_ins: HandIns, earlier: Sequence[Download]) -> str:
         if len(download.lessons) == 1:
             held = set(download.files.values())
             same = sum(all(item.container[1] in held for item in items) for items in hand_ins)
-            if 2 * same > min(len(hand_ins), len(download.receipts)):
+            if 2 * same > len(hand_ins):
                 return download.lessons[0]
     return ""
 

@@ -18,14 +18,17 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from nbconvert import HTMLExporter
+from nbgrader.api import Gradebook
+from traitlets.config.loader import PyFileConfigLoader
 
 from autograde.classroom.directory import open_class
 from autograde.errors import UserError
-from tests.classroom.classes import LESSON, SECOND, contents, run, table
+from tests.classroom.classes import LESSON, QUESTION, SECOND, contents, run, table
 
 # Opens the class, and is killed at the given step that changes a file or ends a transaction.
 KILLED = """
-import os, sqlite3, sys, itertools, pathlib
+import itertools, os, pathlib, shutil, sqlite3, sys
 import autograde.classroom.migration
 from autograde.classroom.directory import open_class
 
@@ -46,7 +49,7 @@ def open_until(root, last):
 
 for last in itertools.count():
     root = pathlib.Path(sys.argv[1], f"killed-{last}")
-    __import__("shutil").copytree(root.with_name("class"), root)
+    shutil.copytree(root.with_name("class"), root)
     if not os.fork():
         open_until(root, last)
     if not os.wait()[1]:
@@ -105,6 +108,22 @@ def test_nbgrader_may_be_the_first_to_open_it(old, confined):
     rows = table(old.root / "my-own-name.csv")
     scores = {(row["student_id"], row["assignment"]): row["score"] for row in rows}
     assert scores == {key: values[3] for key, values in before.items()}
+
+
+def test_formgrader_may_be_the_first_to_open_it(old):
+    student = "simulateda_101"
+    with Gradebook(f"sqlite:///{old.root / 'gradebook.db'}") as book:
+        work = book.find_submission_notebook(LESSON, LESSON, student).id
+        book.find_grade(QUESTION.name, LESSON, LESSON, student).manual_score = 1
+        book.db.commit()
+    config = PyFileConfigLoader("nbgrader_config.py", str(old.root)).load_config()
+    copy = old.root / "autograded" / student / LESSON / f"{LESSON}.ipynb"
+    chosen = {"notebook_id": LESSON, "student": student, "submission_id": work}
+    page, _ = HTMLExporter(config, template_name="basic").from_filename(str(copy), chosen)
+    assert all(text in page for text in ("s answer.", "squared_distances", "own test"))
+    assert [str(change) for change in old.refresh().changes] == [
+        f"{student}, {LESSON}: from 8.5 to 5.5"
+    ]
 
 
 def dump(root):

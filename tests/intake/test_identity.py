@@ -104,6 +104,12 @@ def test_canvas_names_the_anonymous_even_if_one_has_uploaded_again(give):
     assert give.settled.senders[("canvas", KMEANS, "z"), KMEANS] == ("c_103", KMEANS)
 
 
+def test_mail_for_an_anonymous_upload_stays_with_it(give):
+    give("anon_x_501_k", "anon_y_502_k")
+    assert give("anon_x") == {"x": "anon_x", "y": "anon_y"}
+    assert give("a_101_501_k", "b_102_502_k") == {"101": "a_101", "102": "b_102"}
+
+
 def test_anonymous_uploads_that_cannot_be_matched_give_way_and_are_listed(give):
     give("anon_x_501_k", "anon_y_502_k", "anon_z_503_k")
     assert len(give("a_101_501_k", "b_102_600_k")) == 4  # more may be named yet

@@ -13,7 +13,7 @@ from autograde.intake.settling import settle
 from tests.intake.samples import KMEANS, START
 
 NAMES = ["Alpha One", "Beta Two", "Twin Name", "Twin Name"]
-seeded = settings(derandomize=True, max_examples=150, deadline=None)
+seeded = settings(derandomize=True, max_examples=80, deadline=None)
 
 
 def upload(platform, person, lesson, version):

@@ -6,7 +6,7 @@ from typing import Any
 import nbformat
 from nbconvert.preprocessors import Preprocessor
 
-from autograde.classroom.directory import ClassDirectory
+from autograde.classroom.directory import ClassDirectory, open_class
 from autograde.marking.formgrader import page_cells
 
 
@@ -16,6 +16,9 @@ class ShowSchemes(Preprocessor):
     def preprocess(self, nb: nbformat.NotebookNode, resources: dict[str, Any]) -> Any:
         if "submission_id" in resources:
             directory = ClassDirectory(Path(resources["metadata"]["path"]).parents[2])
+            if not directory.is_current:
+                with open_class(directory.root):
+                    pass
             chosen = (resources[key] for key in ("notebook_id", "student", "submission_id"))
             nb.cells = nbformat.from_dict(page_cells(directory, *chosen))
         return nb, resources
