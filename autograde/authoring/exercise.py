@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from autograde.authoring.simplifying import simplifications
 from coursekit.checking import (
     RNG,
     TIME_LIMIT,
@@ -21,6 +22,7 @@ from coursekit.checking import (
     attempt,
 )
 from coursekit.checking.expectations import Close, Expectation, Partition, Parts
+from coursekit.checking.running import quietly
 
 Args = tuple[Any, ...]
 Function = Callable[..., Any]
@@ -126,7 +128,23 @@ class Exercise:
             for mistake in self.mistakes
             for wrong in mistake.functions
         )
-        return replace(case_set, mistakes=known, hints=tuple(self.hints))
+        simple = () if case_set.qualities else tuple(simplifications(case_set, self._answered))
+        return replace(case_set, mistakes=known, hints=tuple(self.hints), simplifications=simple)
+
+    def _answered(self, base: Case, args: Args) -> Case | None:
+        """The case with other arguments, unless they give the model answer any trouble."""
+        call = replace(base.call, args=args)
+        (response,) = attempt(self.function, [call], self.time_limit).responses
+        if isinstance(response.result, Failure) or response.arithmetic:
+            return None
+        try:
+            with quietly():
+                case = self._case(
+                    Kind(base.kind, lambda rng: args), args, np.random.default_rng(call.seed)
+                )
+                return case if case.accepts(response) else None
+        except Exception:  # `expect` need not cope with inputs that the author never drew
+            return None
 
     def _cases(self, secret: str, examples: bool) -> CaseSet:
         cases = []
@@ -154,8 +172,8 @@ class Exercise:
 def _behaviour(wrong: Function, case_set: CaseSet) -> tuple[Response, ...]:
     """Students get these records, so a wrong function's source lines are left out."""
     return tuple(
-        replace(response, result=replace(response.result, line="", helper=""))
+        replace(response, result=replace(response.result, line="", helper=""), arithmetic=())
         if isinstance(response.result, Failure)
-        else response
+        else replace(response, arithmetic=())
         for response in attempt(wrong, case_set.calls, case_set.time_limit).responses
     )

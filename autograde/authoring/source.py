@@ -28,9 +28,10 @@ def as_answer(function: Callable[..., Any], name: str, defined: Collection[str] 
                 node.annotation = None
         names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
         local = set(source.__code__.co_varnames + source.__code__.co_cellvars)
+        outer = {**source.__globals__, **inspect.getclosurevars(source).nonlocals}
         for node in names:
-            if node.id in source.__globals__ and node.id not in local:
-                value = source.__globals__[node.id]
+            if node.id in outer and node.id not in local:
+                value = outer[node.id]
                 node.id = helper_name if node.id == name else node.id
                 if node.id not in blocks and node.id not in defined:
                     blocks[node.id] = ""

@@ -4,15 +4,17 @@ import ast
 import pickle
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from coursekit.checking import Attempt, Verdict, attempt, explain, visible_cases
+from coursekit.checking import Attempt, Verdict, assess, attempt, explain, visible_cases
 from coursekit.checking.cases import recorded_lessons
 from coursekit.checking.inspection import home_of, survey
+from coursekit.checking.running import ran_out_of_time
 
 Function = Callable[..., Any]
 Notebook = dict[str, Any]  # its globals
+SIMPLIFIED_CPU = 0.3  # seconds for the cases that only help to explain
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,12 @@ def answers_used(function: Function) -> dict[str, Function]:
 
 def check_afresh(name: str, function: Function) -> Checked:
     case_set = visible_cases(name)
-    tried = attempt(function, case_set.calls, case_set.time_limit)
+    calls, judged = case_set.calls, len(case_set.cases)
+    tried = attempt(function, calls[:judged], case_set.time_limit)
+    verdict = assess(case_set, tried)
+    if verdict.kind and not any(map(ran_out_of_time, tried.responses)):
+        simplified = attempt(function, calls[judged:], SIMPLIFIED_CPU).responses
+        tried = replace(tried, responses=tried.responses + simplified)
     _latest[name] = Checked(_version(function), tried, explain(case_set, tried))
     return _latest[name]
 

@@ -1,7 +1,11 @@
 """What a check says about an answer."""
 
+import numpy as np
+
 from coursekit.checking import Verdict, visible_cases
+from coursekit.checking.evidence import Piece, pieces
 from coursekit.checking.inspection import home_of
+from coursekit.checking.verdicts import NOT_REACHED, STRAY
 from coursekit.notebook import Checked, Function, answers_used, checked, syntax_error
 from coursekit.notices import Code, Notice
 
@@ -16,9 +20,14 @@ def report(name: str, function: Function, latest: Checked) -> Notice:
     if faulty := _faulty_helpers(name, verdict, function):
         message = f"it calls your {' and '.join(faulty)}, whose check fails. Start there."
     notice: Notice = [f"{SIGNS[verdict.status]} {name}: {message}"]
+    if verdict.remark:
+        notice.append(f"  {verdict.remark}")
     if verdict.example:
+        notice += [] if faulty else _lines_at_fault(name, function, latest)
         only = "The ordinary cases are right. " * (verdict.status == "edge_case")
-        notice += [f"  {only}It fails on {verdict.kind}:", Code(verdict.example)]
+        call, end, outcome = verdict.example.partition("\n)")
+        notice += [f"  {only}It fails on {verdict.kind}:", Code(call + end)]
+        notice += [Code(outcome.strip())] if outcome else []
     elif verdict.score:
         notice.append("  Means over the practice sets. Your grade comes from fresh sets like them.")
         notice.append(Code(verdict.score.table))
@@ -27,6 +36,35 @@ def report(name: str, function: Function, latest: Checked) -> Notice:
     if verdict.status != "right" and visible_cases(name).hints:
         notice.append(f'  `hint("{name}")` gives a nudge.')
     return notice
+
+
+def _lines_at_fault(name: str, function: Function, latest: Checked) -> Notice:
+    from coursekit import locating  # only here, so that a right answer never waits for it
+
+    case_set, verdict = visible_cases(name), latest.verdict
+    # A listed mistake is explanation enough, unless the results are so bare (one index, say) that
+    # another fault could look the same.
+    bare = any(map(_is_one_choice, pieces(case_set.cases[0], NOT_REACHED).values()))
+    if (_is_listed(name, verdict) and not bare) or verdict.mistake == STRAY or verdict.score:
+        return []
+    notice: Notice = []
+    if line := locating.line_that_changes(function, case_set, latest.attempt):
+        notice += ["  It changes an argument in this line:", Code(line)]
+    others = [helper for other, helper in answers_used(function).items() if other != name]
+    lines, all_mended = locating.lines_to_mend(function, case_set, latest, others)
+    if lines:
+        which = "this line" if len(lines) == 1 else "one of these lines"
+        outcome = "would mend it" if all_mended else "would mend part of it, though not all"
+        notice += [f"  One small change to {which} {outcome}:", Code("\n".join(lines))]
+    return notice
+
+
+def _is_one_choice(piece: Piece) -> bool:
+    return piece.expected.is_trivial and np.isscalar(piece.expected.value)
+
+
+def _is_listed(name: str, verdict: Verdict) -> bool:
+    return any(verdict.message == known.explanation for known in visible_cases(name).mistakes)
 
 
 def _unread(name: str, error: SyntaxError) -> Notice:
@@ -42,7 +80,7 @@ def _faulty_helpers(name: str, verdict: Verdict, function: Function) -> list[str
     """The other exercises that this answer calls, whose own faults could explain its failure."""
     if not verdict.example:
         return []
-    unexplained_edge = verdict.status == "edge_case" and not verdict.mistake
+    unexplained_edge = verdict.status == "edge_case" and not _is_listed(name, verdict)
     faults = ("wrong", "edge_case") if unexplained_edge else ("wrong",)
     return [
         other

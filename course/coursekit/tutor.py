@@ -7,7 +7,7 @@ from typing import Any
 
 from coursekit.checking import visible_cases
 from coursekit.checking.cases import recorded_lessons
-from coursekit.checking.running import quietly
+from coursekit.checking.running import arguments, quietly
 from coursekit.notebook import (
     Function,
     Notebook,
@@ -49,6 +49,16 @@ def check(answer: Function | str) -> None:
     failed = latest.verdict.status not in ("right", "scored")
     if failed and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise AssertionError(f"{name}: {latest.verdict.message}")
+
+
+def _input(exercise: str, case: int, parameter: str) -> Any:
+    """An argument of a failed check's example that is too large to write out."""
+    case_set = visible_cases(exercise)
+    return arguments(case_set.calls[case])[case_set.parameters.index(parameter)]
+
+
+# Reached through `check`, which every notebook has imported.
+check.input = _input  # type: ignore[attr-defined]
 
 
 def hint(exercise: str | Function) -> None:

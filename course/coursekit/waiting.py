@@ -22,13 +22,13 @@ class BusySign:
     def watch(self) -> None:
         """From now on, know when a cell is running. A slider has a sign of its own."""
         if ipython := shell():
-            ipython.events.register("pre_run_cell", self._begin)
-            ipython.events.register("post_run_cell", self._end)
+            ipython.events.register("pre_run_cell", self.begin)
+            ipython.events.register("post_run_cell", self.end)
 
-    def _begin(self, cell: object) -> None:
+    def begin(self, cell: object) -> None:
         self.cell, self.calls, self.seconds, self.due = cell, 0, 0.0, PATIENCE
 
-    def _end(self, result: object) -> None:
+    def end(self, result: object) -> None:
         if self.display:
             self.display.update({"text/html": ""}, raw=True)
         self.cell = self.display = None

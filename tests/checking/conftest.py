@@ -4,12 +4,14 @@ import textwrap
 import pytest
 
 from autograde.lessons import load_lesson
-from coursekit import tutor
+from coursekit import locating, tutor
 
 
 @pytest.fixture
-def run(capsys):
+def run(capsys, monkeypatch, request):
     """Runs a cell in a new notebook of lesson 01, and returns what it printed."""
+    if request.path.name != "test_locating.py":  # the search takes half a second
+        monkeypatch.setattr(locating, "_searched", lambda job: [])
     tutor._hints_taken.clear()
     notebook = {"__name__": "__main__"}
 

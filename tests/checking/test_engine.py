@@ -74,6 +74,15 @@ def test_a_constant_answer_earns_nothing_and_is_explained(name, value, tallied):
     assert verdict.share == 0 and verdict.message and verdict.example
 
 
+@quick
+@given(st.sampled_from(NAMES), st.lists(st.tuples(values, st.lists(st.integers(0, 9))), min_size=1, max_size=4), st.integers(0, 40))
+def test_any_responses_at_all_are_explained(name, kinds, count):
+    """They come from a student's process, and may stop short."""
+    responses = [Response(as_numbers(value), tuple(changed)) for value, changed in kinds] * 40
+    verdict = explain(visible_cases(name), Attempt(tuple(responses[:count]), unread=(0, 9)))
+    assert verdict.share == 0 and verdict.message
+
+
 def test_an_object_that_equals_everything_is_just_its_numbers():
     class Agreeable(np.ndarray):
         def __eq__(self, other):

@@ -37,9 +37,10 @@ def checked(run, *lines):
         ("return X ^ 2", "a power is written **"),
         ("return 0 if X == 0 else 1", "need one True or False"),
         ("return 'nearest'", "is text"),
-        ("return X", "has shape (2, 2), but it should have shape (2,)"),
+        ("return X + centroids[0] ** 2", "has the shape `(X.shape[0], X.shape[1])`, but should"),
         ("return np.full(len(X), np.nan)", "has NaN in every position"),
-        ("return np.ones(len(X))", "differs in position"),
+        ("return np.ones(len(X))", "is 1 everywhere, every time"),
+("return X[:, 0] > centroids[0, 0]", "differs in position"),
         ("return X[:, 9]", "at your line: return X[:, 9]"),
         ("return input()", "nobody can type an answer"),
         ("raise SystemExit", "raised SystemExit"),
@@ -54,7 +55,7 @@ def test_check_says_what_happened(run, body, words):
 
 def test_a_failure_shows_a_tiny_input_and_what_was_printed_on_it(run):
     report = checked(run, "print('m is', len(X))", RIGHT + " + 1")
-    assert "X = [[0, 0], [5, 1]]   centroids = [[5, 0], [3, -3]]" in report
+    assert "np.array([[0, 0], [5, 1]], float),  # X" in report
     assert "expected [1, 0], got [2, 1]" in report
     assert "m is 2" in report
 

@@ -11,6 +11,7 @@ import coursekit
 from autograde.authoring import bundle
 from autograde.authoring.build import is_built
 from autograde.authoring.source import as_answer
+from autograde.authoring.stub import WIDTH
 from autograde.kit import lesson_files
 from autograde.paths import COURSEKIT
 from coursekit.pictures import Picture
@@ -54,6 +55,14 @@ def test_the_students_copy_holds_no_answer(lesson):
     for exercise in lesson.exercises:
         body = inspect.getsource(exercise.function).rpartition('"""')[2]
         assert body.strip() not in text
+
+
+def test_a_narrow_window_shows_the_whole_task(lesson):
+    stubs = [
+        cell for cell in nbformat.read(lesson.blank, 4).cells if cell.id in lesson.exercise_names
+    ]
+    too_wide = [line for cell in stubs for line in cell.source.splitlines() if len(line) > WIDTH]
+    assert not too_wide, "break these formulas in the docstrings"
 
 
 def test_sliders_reach_both_ends_with_oddly_written_answers(lesson, monkeypatch, capsys):

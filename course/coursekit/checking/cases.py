@@ -1,7 +1,7 @@
 """An exercise's cases, and the visible ones that are recorded for checking at home."""
 
-import difflib
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -41,6 +41,20 @@ class KnownMistake:
 
 @record
 @dataclass(frozen=True)
+class Simplification:
+    """Cases with one thing made simple. They help to explain a failure, and never decide one."""
+
+    name: str
+    when: str  # what is simple: "`lam` is 0"
+    lesson: str  # what follows, if an answer is right only then
+    length: int = 0  # to which an axis was cut, if one was
+    bases: tuple[int, ...] = ()  # the cases that were simplified, the smaller first
+    met_by: tuple[int, ...] = ()  # the ordinary cases that are as simple already
+    cases: tuple[Case, ...] = ()
+
+
+@record
+@dataclass(frozen=True)
 class CaseSet:
     name: str
     parameters: tuple[str, ...]
@@ -49,10 +63,22 @@ class CaseSet:
     time_limit: float = TIME_LIMIT  # CPU seconds for all the cases
     mistakes: tuple[KnownMistake, ...] = ()
     hints: tuple[str, ...] = ()
+    simplifications: tuple[Simplification, ...] = ()
+
+    @property
+    def all_cases(self) -> tuple[Case, ...]:
+        return (*self.cases, *(case for simple in self.simplifications for case in simple.cases))
+
+    @property
+    def numbered_simplifications(self) -> Iterator[tuple[Simplification, range]]:
+        """Each with the places of its cases in `all_cases`."""
+        start = len(self.cases)
+        for simple in self.simplifications:
+            yield simple, range(start, start := start + len(simple.cases))
 
     @property
     def calls(self) -> tuple[Call, ...]:
-        return tuple(case.call for case in self.cases)
+        return tuple(case.call for case in self.all_cases)
 
     @property
     def qualities(self) -> list[Quality]:
@@ -85,6 +111,8 @@ def visible_cases(name: str) -> CaseSet:
     lessons = recorded_lessons().values()
     case_sets = {key: text for lesson in lessons for key, text in lesson.exercises.items()}
     if name not in case_sets:
+        import difflib
+
         guesses = difflib.get_close_matches(name, case_sets, n=1)
         advice = f" Did you mean {guesses[0]}?" if guesses else ""
         raise LookupError(f"There is no exercise called {name}.{advice}")

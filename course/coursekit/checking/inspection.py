@@ -65,6 +65,19 @@ def _sorted(names: set[str]) -> tuple[str, ...]:
     return tuple(sorted(names))
 
 
+def unread_parameters(function: Callable[..., Any]) -> tuple[int, ...]:
+    """The positions of those that a plain function never mentions."""
+    if not inspect.isfunction(function):
+        return ()
+    code = function.__code__
+    # From Python 3.13, one step may name two variables.
+    steps = (name for step, name in _steps(code) if "FAST" in step)
+    read = {each for name in steps for each in (name if isinstance(name, tuple) else [name])}
+    read.update(code.co_cellvars)
+    parameters = code.co_varnames[: code.co_argcount]
+    return tuple(place for place, name in enumerate(parameters) if name not in read)
+
+
 def _origin(value: Any) -> str:
     if isinstance(value, ModuleType):
         return value.__name__

@@ -1,5 +1,6 @@
 """Values written short enough to read in a failed check."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -25,10 +26,25 @@ def written(value: Any, digits: int = 6) -> str:
     return str(value)
 
 
-def written_input(value: Any) -> str:
-    """An input keeps every digit, and its type where that matters, so that it can be retyped."""
-    is_bytes = isinstance(value, np.ndarray) and value.dtype == np.uint8
-    return written(value, digits=15) + " (uint8)" * is_bytes
+def as_code(value: Any) -> str | None:
+    """An expression for an input, with every digit and its type. None if it is too long."""
+    if isinstance(value, np.ndarray):
+        if not 0 < value.size <= MAX_SHOWN:
+            return None
+        numbers = re.sub(r"nan|inf", r"np.\g<0>", written(value, digits=15))
+        if value.dtype == float and not re.search(r"[.e]", numbers):
+            return f"np.array({numbers}, float)"
+        usual = value.dtype in (float, int, bool)
+        return f"np.array({numbers}{'' if usual else f', np.{value.dtype}'})"
+    if not isinstance(value, dict | list | tuple):
+        return re.sub(r"^(-?)(nan|inf)$", r"\1np.\2", repr(value))
+    items = [as_code(item) for item in (value.values() if isinstance(value, dict) else value)]
+    if None in items or len(items) > MAX_SHOWN:
+        return None
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {item}" for key, item in zip(value, items)) + "}"
+    inside = ", ".join(map(str, items))
+    return f"[{inside}]" if isinstance(value, list) else f"({inside}{',' * (len(items) == 1)})"
 
 
 def places(wrong: np.ndarray) -> str:

@@ -5,23 +5,26 @@ import copy
 import io
 import linecache
 import random
+import sys
 import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from coursekit.checking.inspection import home_of, survey
+from coursekit.checking.inspection import home_of, survey, unread_parameters
 from coursekit.checking.plain import encode, record
 from coursekit.checking.results import Result, as_numbers, tally
 from coursekit.checking.stopwatch import TIME_LIMIT, OutOfTime, time_limit
 
 RNG = "a random generator"  # an argument that stands for a Generator made from the call's seed
 MAX_TEXT = 400
+MAX_COMPLAINTS = 4
 
 
 def _require(kind: type, *values: Any) -> None:
@@ -56,10 +59,14 @@ class Response:
     result: Result | Failure
     changed: tuple[int, ...] = ()  # positions of the arguments that the call altered
     printed: str = ""
+    arithmetic: tuple[tuple[str, str], ...] = ()  # NumPy's first complaints, each with its line
+    idle_generator: bool = False  # it was given a random generator, and drew nothing from it
 
     def __post_init__(self) -> None:
         _require(int, *self.changed)
         _require(str, self.printed)
+        for report, line in self.arithmetic:
+            _require(str, report, line)
 
 
 @record
@@ -69,11 +76,13 @@ class Attempt:
     origins: tuple[str, ...] = ()  # these three are as in a Survey
     names: tuple[str, ...] = ()
     strays: tuple[str, ...] = ()
+    unread: tuple[int, ...] = ()  # positions of the parameters that the function never uses
 
     def __post_init__(self) -> None:
         _require(tuple, self.responses)
         _require(Response, *self.responses)
         _require(str, *self.origins, *self.names, *self.strays)
+        _require(int, *self.unread)
 
 
 class _Excerpt(io.StringIO):
@@ -82,6 +91,26 @@ class _Excerpt(io.StringIO):
     def write(self, text: str) -> int:
         super().write(text[: MAX_TEXT - self.tell()])
         return len(text)
+
+
+class _Arithmetic:
+    """A log for NumPy's floating-point errors, which notes the notebook's line that caused each."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self.lines: dict[str, str] = {}
+
+    def write(self, report: str) -> None:
+        if report not in self.lines and len(self.lines) < MAX_COMPLAINTS:
+            home = home_of(self.function)
+            own = (
+                step for step in traceback.walk_stack(sys._getframe()) if step[0].f_globals is home
+            )
+            self.lines[report] = next((_line(*step) for step in own), "")
+
+
+def _line(frame: FrameType, number: int | None) -> str:
+    return linecache.getline(frame.f_code.co_filename, number or 0).strip()[:MAX_TEXT]
 
 
 @contextmanager
@@ -129,25 +158,53 @@ def attempt(
     responses = []
     with _unattended(), time_limit(cpu, wall or 5 * max(cpu, TIME_LIMIT), home_of(function)):
         for call in calls:
-            responses.append(_run(function, call))
+            responses.append(respond(function, call))
             if ran_out_of_time(responses[-1]):
                 break
-    return Attempt(tuple(responses), found.origins, found.names, found.strays)
+    return Attempt(
+        tuple(responses), found.origins, found.names, found.strays, unread_parameters(function)
+    )
 
 
 def ran_out_of_time(response: Response) -> bool:
     return isinstance(response.result, Failure) and response.result.kind == OutOfTime.__name__
 
 
-def _run(function: Callable[..., Any], call: Call) -> Response:
-    args = list(copy.deepcopy(call.args))
-    generators = [place for place, arg in enumerate(args) if isinstance(arg, str) and arg == RNG]
-    for place in generators:
-        args[place] = np.random.default_rng(call.seed)
+def arguments(call: Call) -> list[Any]:
+    """Fresh copies, with a generator in the place of RNG."""
+    return [
+        np.random.default_rng(call.seed) if is_generator(arg) else _copied(arg) for arg in call.args
+    ]
+
+
+def is_generator(arg: Any) -> bool:
+    return isinstance(arg, str) and arg == RNG
+
+
+def _copied(arg: Any) -> Any:
+    return arg.copy("K") if isinstance(arg, np.ndarray) else copy.deepcopy(arg)
+
+
+def _differ(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        return (before.shape, before.dtype, before.tobytes()) != (
+            after.shape,
+            after.dtype,
+            after.tobytes(),
+        )
+    return bool(encode(before) != encode(after))
+
+
+def respond(function: Callable[..., Any], call: Call) -> Response:
+    args = arguments(call)
+    states = {
+        i: args[i].bit_generator.state for i, arg in enumerate(call.args) if is_generator(arg)
+    }
     # Seeded, so that an answer that uses a global generator always gets the same score.
     np.random.seed(call.seed % 2**32)
     random.seed(call.seed)
-    with quietly() as printed:
+    log = _Arithmetic(function)
+    with quietly() as printed, np.errstate(all="log", call=log):
         try:
             results = [as_numbers(function(*args)) for _ in range(call.repeats)]
         except (Exception, SystemExit, OutOfTime) as error:
@@ -155,9 +212,11 @@ def _run(function: Callable[..., Any], call: Call) -> Response:
     changed = tuple(
         place
         for place, (before, after) in enumerate(zip(call.args, args))
-        if place not in generators and encode(before) != encode(after)
+        if place not in states and _differ(before, after)
     )
-    return Response(tally(results) if call.repeats > 1 else results[0], changed, printed.getvalue())
+    idle = any(args[place].bit_generator.state == state for place, state in states.items())
+    result = tally(results) if call.repeats > 1 else results[0]
+    return Response(result, changed, printed.getvalue(), tuple(log.lines.items()), idle)
 
 
 def _failure(error: BaseException, function: Callable[..., Any]) -> Failure:
@@ -166,8 +225,8 @@ def _failure(error: BaseException, function: Callable[..., Any]) -> Failure:
     helper = line = ""
     if own:
         frame, number = own[-1]
-        line = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+        line = _line(frame, number)
         outermost = frame.f_code.co_qualname.partition(".")[0]
         if outermost != getattr(function, "__name__", outermost):
             helper = outermost
-    return Failure(type(error).__name__, str(error)[:MAX_TEXT], helper, line[:MAX_TEXT])
+    return Failure(type(error).__name__, str(error)[:MAX_TEXT], helper, line)

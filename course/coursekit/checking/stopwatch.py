@@ -43,19 +43,19 @@ def time_limit(cpu: float, wall: float, namespace: dict[str, Any]) -> Iterator[N
 
     caller, tracer = sys._getframe(2), sys.gettrace()
     try:
-        with _ticking(on_tick):
+        with _ticking(on_tick, min(max(cpu / 2, 0.001), TICK)):
             yield
     finally:
         sys.settrace(tracer)
 
 
 @contextmanager
-def _ticking(handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
+def _ticking(handler: Callable[[int, FrameType | None], None], period: float) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield  # Python delivers signals to the main thread alone
     elif hasattr(signal, "setitimer"):
         previous = signal.signal(signal.SIGALRM, handler)
-        signal.setitimer(signal.ITIMER_REAL, TICK, TICK)
+        signal.setitimer(signal.ITIMER_REAL, period, period)
         try:
             yield
         finally:
@@ -65,7 +65,7 @@ def _ticking(handler: Callable[[int, FrameType | None], None]) -> Iterator[None]
         previous, done = signal.signal(signal.SIGTERM, handler), threading.Event()
 
         def tick() -> None:
-            while not done.wait(TICK):
+            while not done.wait(period):
                 _thread.interrupt_main(signal.SIGTERM)
 
         ticker = threading.Thread(target=tick)

@@ -1,35 +1,20 @@
 """Turns an attempt into a verdict: the share of the points, and what to tell the student."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain, repeat
+from dataclasses import dataclass, replace
+from itertools import chain, compress, repeat
 from typing import Any, Literal
 
 import numpy as np
 
 from coursekit.checking.cases import Case, CaseSet
-from coursekit.checking.diagnosis import recognise
 from coursekit.checking.expectations.quality import Score, mean_score
 from coursekit.checking.inspection import uses
-from coursekit.checking.notation import written_input
-from coursekit.checking.running import Attempt, Failure, Response, ran_out_of_time
+from coursekit.checking.running import Attempt, Failure, Response, is_generator
 from coursekit.checking.stopwatch import OutOfTime
 
 NOT_REACHED = Response(Failure(OutOfTime.__name__, "", "", ""))
-
-
-# Errors whose own text does not tell a beginner what to do, by a phrase of that text.
-ADVICE = {
-    "bitwise_xor": "In Python a power is written **, not ^.",
-    "for ^:": "In Python a power is written **, not ^.",
-    "truth value of an array": (
-        "`if`, `and` and `or` need one True or False, but comparing arrays gives one for each cell."
-    ),
-    "could not be broadcast": "Two shapes do not line up from the right. Try printing both.",
-    "mismatch in its core dimension": "In A @ B, A needs as many columns as B has rows.",
-    "must be of integer (or boolean) type": "An index must hold integers, and this one does not.",
-    "is not defined": "Check the spelling, and that the cell which defines it has been run.",
-}
+STRAY = "notebook_variable"
 
 
 @dataclass(frozen=True)
@@ -37,10 +22,12 @@ class Verdict:
     status: Literal["right", "edge_case", "scored", "wrong", "not_attempted"]
     kind: str = ""  # the kind of input on which it fails
     message: str = ""
-    mistake: str = ""  # the name of the known mistake, if one was recognised
+    mistake: str = ""  # the name of the cause, listed or general, if one was found
     example: str = ""  # a small failing input, with what was expected and what came
     printed: str = ""  # what the function printed on it
     score: Score | None = None  # of a scored exercise; "scored" means that it is below the target
+    case: int = 0  # the example's place in `all_cases`
+    remark: str = ""  # advice on a right answer
 
     @property
     def share(self) -> float:
@@ -69,20 +56,26 @@ def explain(case_set: CaseSet, attempt: Attempt) -> Verdict:
     """The verdict with its explanation and a failing example, for a visible case set."""
     verdict = assess(case_set, attempt)
     if not verdict.kind:
-        return verdict
-    case, response = min(_failures(case_set, attempt), key=lambda pair: _awkwardness(*pair))
-    mistake, message = "", _describe(case_set, case, response)
-    if attempt.strays:
-        mistake = "notebook_variable"
-        message = (
-            f"your function reads `{attempt.strays[0]}` from the notebook. It must work from its "
-            "own arguments, because the check calls it with other data."
-        )
-    elif known := recognise(case_set, attempt.responses):
-        mistake, message = known[0].name, known[0].explanation
-    example = _example(case_set, case, response)
-    status, printed = verdict.status, response.printed
-    return Verdict(status, case.kind, message, mistake, example, printed, verdict.score)
+        return replace(verdict, remark=_remark(case_set, attempt, verdict))
+    # Imported here, so that right answers do not wait for it.
+    from coursekit.checking.explanations import explained
+
+    return explained(case_set, attempt, verdict)
+
+
+def _remark(case_set: CaseSet, attempt: Attempt, verdict: Verdict) -> str:
+    given = [
+        (case, got)
+        for case, got in _pairs(case_set, attempt)
+        if any(map(is_generator, case.call.args))
+    ]
+    if verdict.status != "right" or not given or not all(got.idle_generator for _, got in given):
+        return ""
+    (name, *_) = compress(case_set.parameters, map(is_generator, given[0][0].call.args))
+    return (
+        f"It keeps its points, but it never draws from `{name}`. So a caller cannot repeat a run "
+        "by passing the same seed, and the lesson's pictures may change each time."
+    )
 
 
 def _scored(case_set: CaseSet, attempt: Attempt) -> Verdict:
@@ -122,64 +115,3 @@ def _is_stub(response: Response) -> bool:
     if not isinstance(failure, Failure):
         return False
     return failure.kind == "NotImplementedError" and not failure.helper
-
-
-def _awkwardness(case: Case, response: Response) -> tuple[bool, bool, int]:
-    """The best failure to show is an ordinary case that was really run, and short to write."""
-    return case.edge, response is NOT_REACHED, _size(case.call.args)
-
-
-def _size(value: Any) -> int:
-    if isinstance(value, dict):
-        return _size(list(value.values()))
-    if isinstance(value, list | tuple):
-        return sum(map(_size, value))
-    if isinstance(value, np.ndarray):
-        # Whole numbers are easier to work by hand than decimals.
-        return value.size + 3 * int(np.count_nonzero(value % 1 != 0))
-    return 1
-
-
-def _describe(case_set: CaseSet, case: Case, response: Response) -> str:
-    result = response.result
-    if ran_out_of_time(response):
-        if case_set.qualities:
-            each = case_set.time_limit / len(case_set.cases)
-            return f"stopped, because it ran out of time. It has {each:.2g} s of CPU for each set."
-        return "stopped, because it ran out of time. Look for a loop that never ends."
-    if isinstance(result, Failure):
-        if result.kind == "NotImplementedError":
-            if result.helper:
-                return f"it calls `{result.helper}`, which is not written yet."
-            return "it reaches `raise NotImplementedError()`. Delete that line."
-        advice = [words for phrase, words in ADVICE.items() if phrase in result.text]
-        if result.helper:
-            advice.append(f"Check the order, shapes and types of what `{result.helper}` is given.")
-        return " ".join([f"your code raised {result.kind}.", *advice[:1]])
-    if problem := case.expected.problem(result):
-        if isinstance(result, str) and result == "None":
-            return "your function returned None. Does every path through it reach a `return`?"
-        return problem
-    names = [name for place, name in enumerate(case_set.parameters) if place in response.changed]
-    granted = "" if case_set.qualities else "your result is right, but "
-    return (
-        f"{granted}your function changes its argument `{'`, `'.join(names)}`, "
-        "which the caller still needs. Work on a copy."
-    )
-
-
-def _example(case_set: CaseSet, case: Case, response: Response) -> str:
-    inputs = [
-        f"{name} = {written_input(arg)}" for name, arg in zip(case_set.parameters, case.call.args)
-    ]
-    lines = ["   ".join(inputs)] if sum(map(len, inputs)) < 80 else inputs
-    result = response.result
-    if isinstance(result, Failure):
-        if not ran_out_of_time(response):
-            lines.append(f"{result.kind}: {result.text}".rstrip(": "))
-        if result.line:
-            place = f" in {result.helper}" if result.helper else ""
-            lines.append(f"at your line{place}: {result.line}")
-    elif case.expected.problem(result):
-        lines.append(case.expected.contrast(result))
-    return "\n".join(lines)

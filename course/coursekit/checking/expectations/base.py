@@ -1,11 +1,20 @@
 """What every expectation can do, and the reading of a result as an array of the right shape."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
 from coursekit.checking.notation import written
+
+
+@dataclass(frozen=True)
+class Cause:
+    name: str  # the diagnosis that instructors see
+    sentence: str
+    cases: tuple[int, ...] = ()  # those that show it, if not every failing one does
+    is_aside: bool = False  # true, but it may not be why the example fails
 
 
 class Expectation(ABC):
@@ -21,7 +30,23 @@ class Expectation(ABC):
         """Whether two wrong results are wrong in the same way."""
 
     def contrast(self, got: Any) -> str:
-        return f"expected {written(self.value)}, got {written(got)}"
+        expected, found = written(self.value), written(got)
+        if expected == found:  # both are too large to write out
+            return self.problem(got, "the result") or ""
+        return f"expected {expected}, got {found}"
+
+    def cause(self, got: Any) -> Cause | None:
+        """A fault that this one result proves. The sentence lacks its subject."""
+        return None
+
+    def comparable(self, got: Any) -> np.ndarray | None:
+        """The right result that is most like `got`, if the two can be compared cell by cell."""
+        return None
+
+    @property
+    def is_trivial(self) -> bool:
+        """Whether a wrong answer could easily give the right result."""
+        return True
 
     def tidy(self, got: Any) -> Any:
         """A right result for any input, in the reference's types: flat integer labels, say."""
@@ -41,5 +66,5 @@ def shape_problem(got: Any, model: np.ndarray, subject: str) -> str | None:
         found = f"has shape {got.shape}" if got.ndim else "is a single number"
         return f"{subject} {found}, but it should {wanted}."
     wanted = f"one array of shape {model.shape}" if model.ndim else "a single number"
-    found = got if isinstance(got, str) else "made of several parts"
+    found = got if isinstance(got, str) else "made of parts that differ in shape"
     return f"{subject} is {found}, but it should be {wanted}."

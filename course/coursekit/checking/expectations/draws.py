@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.checking.expectations.base import Expectation, shape_problem
+from coursekit.checking.expectations.base import Cause, Expectation, shape_problem
 from coursekit.checking.notation import written
 from coursekit.checking.plain import record
 from coursekit.checking.results import Tally
@@ -71,8 +71,23 @@ class Draws(Expectation):
         if self._oddest(counts)[0] <= math.log(2 * len(self.chances) / FALSE_ALARM):
             return None
         if len(counts) == 1:
-            return f"{subject} is the same at every call, but it should be drawn afresh from `rng`."
+            return f"{subject} is the same at every call, but other draws should come up too."
         return f"{subject} is possible each time, but some draws come up too often or too rarely."
+
+    def cause(self, got: Any) -> Cause | None:
+        if self._misshapen(got, ""):
+            return None
+        counts = self._counts(got)
+        drawn, known = ({row for rows in each for row in rows} for each in (counts, self.chances))
+        if drawn - known:
+            return Cause("not_an_example", "can hold a row that is not one of the examples.")
+        if (rows := self._impossible(counts)) and len(set(rows)) < len(rows):
+            return Cause("repeats_a_row", "can hold the same example twice.")
+        for row in sorted(known - drawn):
+            chance = sum(p for rows, p in self.chances.items() if row in rows)
+            if surprise(0, counts.total(), min(chance, 1)) > -math.log(FALSE_ALARM):
+                return Cause("never_drawn", f"never holds the example {written(list(row))}.")
+        return None
 
     def alike(self, got: Any, other: Any) -> bool:
         if self.problem(got) != self.problem(other):

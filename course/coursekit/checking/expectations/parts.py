@@ -17,14 +17,14 @@ class Parts(Expectation):
 
     parts: dict[str, Expectation]
 
-    def _split(self, got: Any) -> list[Any] | None:
+    def split(self, got: Any) -> list[Any] | None:
         # Parts of equal shape have been stacked into one array.
         if isinstance(got, np.ndarray) and got.ndim:
             got = tuple(map(np.asarray, got))
         return list(got) if isinstance(got, tuple) and len(got) == len(self.parts) else None
 
     def problem(self, got: Any, subject: str = "your result") -> str | None:
-        if (pieces := self._split(got)) is None:
+        if (pieces := self.split(got)) is None:
             return f"{subject} should be {len(self.parts)} things: ({', '.join(self.parts)})."
         for (name, part), piece in zip(self.parts.items(), pieces):
             if found := part.problem(piece, f"your `{name}`"):
@@ -32,7 +32,7 @@ class Parts(Expectation):
         return None
 
     def alike(self, got: Any, other: Any) -> bool:
-        pieces, others = self._split(got), self._split(other)
+        pieces, others = self.split(got), self.split(other)
         if pieces is None or others is None:
             return False
         return all(
@@ -41,7 +41,7 @@ class Parts(Expectation):
         )
 
     def contrast(self, got: Any) -> str:
-        if (pieces := self._split(got)) is None:
+        if (pieces := self.split(got)) is None:
             expected = tuple(part.value for part in self.parts.values())
             return f"expected {written(expected)}, got {written(got)}"
         return "\n".join(
@@ -49,6 +49,10 @@ class Parts(Expectation):
             for (name, part), piece in zip(self.parts.items(), pieces)
             if part.problem(piece)
         )
+
+    @property
+    def is_trivial(self) -> bool:
+        return all(part.is_trivial for part in self.parts.values())
 
     def tidy(self, got: Any) -> Any:
         return tuple(part.tidy(piece) for part, piece in zip(self.parts.values(), got))

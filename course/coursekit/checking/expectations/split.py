@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.checking.expectations.base import Expectation
+from coursekit.checking.expectations.base import Cause, Expectation
 from coursekit.checking.expectations.draws import FALSE_ALARM, surprise
 from coursekit.checking.notation import written
 from coursekit.checking.plain import record
@@ -53,6 +53,9 @@ class Split(Expectation):
     def problem(self, got: Any, subject: str = "your result") -> str | None:
         faults = self._faults(got)
         return f"{subject} {faults[0].sentence}" if faults else None
+
+    def cause(self, got: Any) -> Cause | None:
+        return next((Cause("wrong_split", fault.sentence) for fault in self._faults(got)), None)
 
     def alike(self, got: Any, other: Any) -> bool:
         ours, theirs = ([(f.sentence, f.sizes) for f in self._faults(x)] for x in (got, other))

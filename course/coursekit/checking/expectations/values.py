@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from coursekit.checking.expectations.base import Expectation, shape_problem
-from coursekit.checking.notation import places, written
+from coursekit.checking.notation import MAX_SHOWN, places, written
 from coursekit.checking.plain import record
 
 # Room for float32 arithmetic and for a 1e-8 added to a denominator, and for no real mistake.
@@ -39,10 +39,38 @@ class _Cellwise(Expectation):
         for test, name in ((np.isnan, "NaN"), (np.isinf, "infinity")):
             if (broken := wrong & test(got)).any():
                 found = f"has {name} {places(broken)}" if got.ndim else f"is {name}"
-                return f"{subject} {found}. Look for a division by 0, a log of 0 or an empty mean."
+                return f"{subject} {found}."
         if not got.ndim:
             return f"{subject} is not the right number."
         return f"{subject} has the right shape, but differs {places(wrong)}."
+
+    def contrast(self, got: Any) -> str:
+        model = np.asarray(self.value)
+        if model.size <= MAX_SHOWN or shape_problem(got, model, ""):
+            return super().contrast(got)
+        got = got.reshape(model.shape)
+        wrong = np.argwhere(~self.right_cells(got.astype(float)))
+        cell = tuple(wrong[0].tolist())
+        return (
+            f"expected {written(model[cell].item())}, got {written(got[cell].item())} at "
+            f"{list(cell)}; {len(wrong)} of the {model.size} cells differ"
+        )
+
+    def comparable(self, got: Any) -> np.ndarray | None:
+        model = np.asarray(self.value)
+        if model.dtype == object:
+            return None
+        if shape_problem(got, model, ""):
+            return model
+        got = got.reshape(model.shape).astype(float)
+        return got if self.right_cells(got).all() else model
+
+    @property
+    def is_trivial(self) -> bool:
+        model = np.asarray(self.value)
+        if self.whole:
+            return model.size < 8 or not np.ptp(model.astype(float))
+        return bool(near(model, np.zeros(model.shape)).all() or (model == 1).all())
 
     def alike(self, got: Any, other: Any) -> bool:
         if isinstance(got, tuple) and isinstance(other, tuple):
@@ -68,6 +96,12 @@ class Close(_Cellwise):
 
     def right_cells(self, got: np.ndarray) -> np.ndarray:
         return near(got, np.asarray(self.value, float)) | ~np.asarray(self.judged)
+
+    def comparable(self, got: Any) -> np.ndarray | None:
+        model = np.asarray(self.value, float)
+        if shape_problem(got, model, ""):
+            return model
+        return np.where(self.judged, model, got.reshape(model.shape))
 
 
 @record
@@ -125,6 +159,13 @@ class Within(_Cellwise):
         low, high = self.intervals.T
         return np.asarray(((low < got) & (got <= high)).any())
 
+    def comparable(self, got: Any) -> None:
+        return None
+
+    @property
+    def is_trivial(self) -> bool:
+        return True
+
     def contrast(self, got: Any) -> str:
         spans = [f"above {written(a)} and up to {written(b)}" for a, b in self.intervals.tolist()]
         return f"expected a number {' or '.join(spans)}, got {written(got)}"
@@ -156,6 +197,21 @@ class Directions(_Cellwise):
             # In a table of the wrong shape, only the first column is sure not to be arbitrary.
             return bool(self._same_line(got[:, :1] * 1.0, other[:, :1] * 1.0).all())
         return super().alike(got, other)
+
+    def comparable(self, got: Any) -> np.ndarray:
+        """With the signs that `got` has, whether its columns are in order, reversed or rows."""
+        if shape_problem(got, self.value, "") or got.ndim != 2:
+            return self.value
+        if not self.problem(got):
+            return got
+        for like in (got[:, ::-1], got.T):
+            if not self.problem(like):
+                return like
+        return self.value * np.where((got * self.value).sum(axis=0) < 0, -1, 1)
+
+    @property
+    def is_trivial(self) -> bool:
+        return self.fixed < 2
 
     @staticmethod
     def _same_line(got: np.ndarray, model: np.ndarray) -> np.ndarray:

@@ -6,10 +6,8 @@ from autograde.authoring import Exercise
 from reference.content_based import content_cost
 from reference.notation import Mask, Matrix
 
+from ...common.rating_mistakes import add_cost_mistakes
 from ...common.ratings import (
-    COUNTS_UNRATED,
-    MASKS_PREDICTION,
-    RATED_FROM_Y,
     errors_of,
     half_squares,
     model_kinds,
@@ -30,72 +28,17 @@ COST = Exercise(
 )
 
 
-@COST.mistake(COUNTS_UNRATED)
-def counts_unrated_cells(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, np.ones_like(R), lam)
-
-
-@COST.mistake("the ½ in front of the squared errors is missing.")
-def error_not_halved(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, lam) + content_cost(X, Theta, Y, R, 0)
-
-
-@COST.mistake("your result is twice the cost. The squared errors and the penalty each have a ½.")
-def nothing_halved(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return 2 * content_cost(X, Theta, Y, R, lam)
-
-
-@COST.mistake("your penalty is twice too large. It is multiplied by λ/2, not by λ.")
-def penalty_not_halved(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, 2 * lam)
-
-
-@COST.mistake("your penalty is halved twice. The first ½ belongs to the squared errors alone.")
-def penalty_halved_twice(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, lam / 2)
-
-
-@COST.mistake("you divide by the number of ratings or of films. This cost is a sum, with no 1/m.")
-def mean_for_sum(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, lam) / R.sum()
-
-
-@COST.variant
-def only_the_error_averaged(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, lam * R.sum()) / R.sum()
-
-
-@COST.variant
-def divided_by_the_films(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, lam) / len(X)
-
-
-@COST.mistake("the penalty is missing: your cost is the same whatever lam is.")
-def penalty_missing(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, 0)
-
-
-@COST.mistake(
-    "you add the penalty again and again. It is added once, so it belongs outside the loops that "
-    "add up the errors."
-)
-def penalty_inside_a_loop(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, lam * len(Theta))
-
-
-@COST.variant
-def penalty_for_each_film(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, lam * len(X))
-
-
-@COST.variant
-def penalty_for_each_rating(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, lam * R.sum())
+add_cost_mistakes(COST)
 
 
 @COST.variant
 def own_penalty_for_each_rating(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
     return content_cost(X, Theta, Y, R, 0) + lam * half_squares(Theta[np.nonzero(R)[1], 1:])
+
+
+@COST.mistake("your penalty is halved twice. The first ½ belongs to the squared errors alone.")
+def penalty_halved_twice(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
+    return content_cost(X, Theta, Y, R, lam / 2)
 
 
 @COST.mistake(
@@ -148,18 +91,3 @@ def intercept_penalised(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float
 )
 def first_user_not_penalised(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
     return content_cost(X, Theta, Y, R, 0) + lam * half_squares(Theta[1:])
-
-
-@COST.mistake(MASKS_PREDICTION)
-def masks_the_prediction(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R, lam) + half_squares(Y[~R])
-
-
-@COST.mistake(RATED_FROM_Y)
-def rated_from_the_numbers(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, Y != 0, lam)
-
-
-@COST.variant
-def zero_ratings_dropped(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> float:
-    return content_cost(X, Theta, Y, R & (Y > 0), lam)

@@ -6,10 +6,9 @@ from autograde.authoring import Exercise
 from reference.content_based import content_gradient
 from reference.notation import Mask, Matrix
 
+from ...common.rating_mistakes import add_gradient_mistakes
 from ...common.ratings import (
-    COUNTS_UNRATED,
     MASKS_PREDICTION,
-    RATED_FROM_Y,
     errors_of,
     model_kinds,
 )
@@ -30,29 +29,7 @@ GRADIENT = Exercise(
 )
 
 
-@GRADIENT.mistake(COUNTS_UNRATED)
-def counts_unrated_cells(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
-    return content_gradient(X, Theta, Y, np.ones_like(R), lam)
-
-
-@GRADIENT.mistake(
-    "the penalty's share of the gradient is missing: your result is the same whatever lam is."
-)
-def penalty_missing(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
-    return content_gradient(X, Theta, Y, R, 0)
-
-
-@GRADIENT.mistake(
-    "the penalty's share has the wrong size. Differentiating the square brings down a 2, which "
-    "cancels the ½ and leaves plain λ."
-)
-def penalty_misscaled(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
-    return content_gradient(X, Theta, Y, R, lam / 2)
-
-
-@GRADIENT.variant
-def penalty_doubled(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
-    return content_gradient(X, Theta, Y, R, lam * 2)
+add_gradient_mistakes(GRADIENT)
 
 
 @GRADIENT.mistake(
@@ -172,13 +149,3 @@ def transposed(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matr
 @GRADIENT.mistake(MASKS_PREDICTION)
 def masks_the_prediction(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
     return content_gradient(X, Theta, Y, R, lam) - (Y * ~R).T @ X
-
-
-@GRADIENT.mistake(RATED_FROM_Y)
-def rated_from_the_numbers(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
-    return content_gradient(X, Theta, Y, Y != 0, lam)
-
-
-@GRADIENT.variant
-def zero_ratings_dropped(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Matrix:
-    return content_gradient(X, Theta, Y, R & (Y > 0), lam)

@@ -1,15 +1,13 @@
 """The entry for cofi_gradients."""
 
-import numpy as np
 
 from autograde.authoring import Exercise, close_parts
 from reference.collaborative import cofi_gradients
 from reference.notation import Mask, Matrix
 
+from ...common.rating_mistakes import add_gradient_mistakes
 from ...common.ratings import (
-    COUNTS_UNRATED,
     MASKS_PREDICTION,
-    RATED_FROM_Y,
     errors_of,
     model_kinds,
 )
@@ -32,29 +30,7 @@ GRADIENTS = Exercise(
 )
 
 
-@GRADIENTS.mistake(COUNTS_UNRATED)
-def counts_unrated_cells(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Pair:
-    return cofi_gradients(X, Theta, Y, np.ones_like(R), lam)
-
-
-@GRADIENTS.mistake(
-    "the penalty's share of the gradient is missing: your result is the same whatever lam is."
-)
-def penalty_missing(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Pair:
-    return cofi_gradients(X, Theta, Y, R, 0)
-
-
-@GRADIENTS.mistake(
-    "the penalty's share has the wrong size. Differentiating the square brings down a 2, which "
-    "cancels the ½ and leaves plain λ."
-)
-def penalty_misscaled(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Pair:
-    return cofi_gradients(X, Theta, Y, R, lam / 2)
-
-
-@GRADIENTS.variant
-def penalty_doubled(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Pair:
-    return cofi_gradients(X, Theta, Y, R, lam * 2)
+add_gradient_mistakes(GRADIENTS)
 
 
 @GRADIENTS.mistake(
@@ -138,13 +114,3 @@ def swapped_results(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) ->
 def masks_the_prediction(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Pair:
     dX, dTheta = cofi_gradients(X, Theta, Y, R, lam)
     return dX - (Y * ~R) @ Theta, dTheta - (Y * ~R).T @ X
-
-
-@GRADIENTS.mistake(RATED_FROM_Y)
-def rated_from_the_numbers(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Pair:
-    return cofi_gradients(X, Theta, Y, Y != 0, lam)
-
-
-@GRADIENTS.variant
-def zero_ratings_dropped(X: Matrix, Theta: Matrix, Y: Matrix, R: Mask, lam: float) -> Pair:
-    return cofi_gradients(X, Theta, Y, R & (Y > 0), lam)

@@ -1,0 +1,116 @@
+"""Visible cases with one thing made simple, which show where a wrong answer is still right."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from coursekit.checking import Case, CaseSet, plain
+from coursekit.checking.cases import Simplification
+
+Args = tuple[Any, ...]
+MAX_BYTES = 8000  # of an input worth simplifying: students download these
+
+
+@dataclass(frozen=True)
+class Change:
+    words: Simplification  # as yet without cases
+    apply: Callable[[Args], Args | None]  # None if they are simpler already
+
+
+def simplifications(
+    case_set: CaseSet, answered: Callable[[Case, Args], Case | None]
+) -> Iterator[Simplification]:
+    """`answered` gives a case with other arguments, unless the model answer cannot take them."""
+    cases = case_set.cases
+    ordinary = [i for i, case in enumerate(cases) if not case.edge and case.call.repeats == 1]
+    if not ordinary:
+        return
+    sizes = {i: len(plain.dumps(cases[i].call.args)) for i in ordinary}
+    for change in _changes(case_set.parameters, [cases[i].call.args for i in ordinary]):
+        by_size = sorted(sizes, key=sizes.__getitem__)
+        simple = {i: args for i in by_size if (args := change.apply(cases[i].call.args))}
+        met = [i for i in simple if plain.dumps(simple[i]) == plain.dumps(cases[i].call.args)]
+        rest = [i for i in simple if i not in met and sizes[i] < MAX_BYTES]
+        if len(rest) < 2:
+            continue
+        # The smallest can be worked by hand, and a larger one rules out luck.
+        bases = rest[0], rest[len(rest) // 2]
+        made = [answered(cases[i], simple[i]) for i in bases]
+        if made[0] and made[1] and not made[1].expected.is_trivial:
+            kind = f"an input where {change.words.when}"
+            probes = replace(made[0], kind=kind), replace(made[1], kind=kind)
+            yield replace(change.words, bases=bases, met_by=tuple(met), cases=probes)
+
+
+def _changes(names: Sequence[str], inputs: list[Args]) -> list[Change]:
+    """The most telling first."""
+    columns = list(zip(names, zip(*inputs)))
+    # Beside a table, a vector is a setting. Alone it is the data, and zeros would prove nothing.
+    has_table = any(_array(arg, "fi", 2) for arg in inputs[0])
+    changes = [
+        _of_one(place, name, label, when, make)
+        for label, when, suits, make in VALUES
+        for place, (name, values) in enumerate(columns)
+        if all(map(suits, values)) and (has_table or np.ndim(values[0]) == 0)
+    ]
+    if columns and all(_array(value, "f", 2) for value in columns[0][1]):  # the data comes first
+        name = names[0]
+        when, lesson = f"each column of `{name}` has mean 0", "so look at what you do with the mean"
+        words = Simplification(f"right_when_{name}_is_centred", when, lesson)
+        changes.append(Change(words, lambda args: (args[0] - args[0].mean(axis=0), *args[1:])))
+    # Axes whose lengths agree on every input are one dimension, such as the number of features.
+    dimensions: dict[tuple[int, ...], list[tuple[int, int]]] = {}
+    for place, (_, values) in enumerate(columns):
+        if all(isinstance(value, np.ndarray) and value.ndim == values[0].ndim for value in values):
+            for axis, lengths in enumerate(zip(*(value.shape for value in values))):
+                dimensions.setdefault(lengths, []).append((place, axis))
+    columns_first = sorted(dimensions.values(), key=lambda axes: -axes[0][1])
+    # Code is often written for two features or two clusters, or for one feature or one example.
+    twos = [axes for axes in columns_first if axes[0][1] < 2 and axes[0] != (0, 0)]
+    ones = [axes for axes in columns_first if axes[0][1] == 1 or axes[0] == (0, 0)]
+    return [*(_cut(names, a, 2) for a in twos), *changes, *(_cut(names, a, 1) for a in ones)]
+
+
+def _of_one(place: int, name: str, label: str, when: str, make: Callable[[Any], Any]) -> Change:
+    lesson = f"so look at what you do with `{name}`"
+    words = Simplification(f"right_when_{name}_is_{label}", when.format(f"`{name}`"), lesson)
+    return Change(words, lambda args: (*args[:place], make(args[place]), *args[place + 1 :]))
+
+
+def _cut(names: Sequence[str], axes: list[tuple[int, int]], length: int) -> Change:
+    def apply(args: Args) -> Args | None:
+        cut = list(args)
+        for place, axis in axes:
+            if cut[place].shape[axis] < length:
+                return None
+            cut[place] = cut[place][(slice(None),) * axis + (slice(length),)].copy()
+        return tuple(cut)
+
+    place, axis = axes[0]
+    name, noun = names[place], ("row", "column")[axis] + "s" * (length > 1)
+    when = f"`{name}` has {length} {noun}"
+    label = f"right_when_{name}_has_{length}_{noun}"
+    return Change(Simplification(label, when, "but not when it has more", length=length), apply)
+
+
+def _array(value: Any, kinds: str, ndim: int | None = None) -> bool:
+    return (
+        isinstance(value, np.ndarray) and value.dtype.kind in kinds and ndim in (None, value.ndim)
+    )
+
+
+def _is_square(value: Any) -> bool:
+    return _array(value, "f", 2) and len(value) == len(value.T)
+
+
+# A name, the words for it, the arguments that it suits, and what it makes of them.
+VALUES: list[tuple[str, str, Callable[[Any], bool], Callable[[Any], Any]]] = [
+    ("0", "{} is 0", lambda a: isinstance(a, float), lambda a: 0.0),
+    ("true", "{} is True everywhere", lambda a: _array(a, "b"), np.ones_like),
+    ("zeros", "{} is all zeros", lambda a: _array(a, "fi", 1), np.zeros_like),
+    ("ones", "{} is all ones", lambda a: _array(a, "f", 1), np.ones_like),
+    ("identity", "{} is the identity matrix", _is_square, lambda a: np.eye(len(a))),
+    ("diagonal", "{} is a diagonal matrix", _is_square, lambda a: np.diag(np.diag(a))),
+]

@@ -1,0 +1,33 @@
+"""A failing case, written as a call that can be pasted into a cell, and then what came of it."""
+
+from typing import Any
+
+import numpy as np
+
+from coursekit.checking.cases import CaseSet
+from coursekit.checking.notation import as_code
+from coursekit.checking.running import Failure, Response, is_generator, ran_out_of_time
+
+
+def example(case_set: CaseSet, number: int, response: Response) -> str:
+    """The call assigns nothing, and names no parameter, since a student may have renamed them."""
+    case, result = case_set.all_cases[number], response.result
+    lines = [f"{case_set.name}("]
+    for name, arg in zip(case_set.parameters, case.call.args):
+        code = f"np.random.default_rng({case.call.seed})" if is_generator(arg) else as_code(arg)
+        fetched = f'check.input("{case_set.name}", {number}, "{name}"),  # {_extent(arg)}'
+        lines.append(f"    {code},  # {name}" if code else f"    {fetched}")
+    lines.append(")")
+    if isinstance(result, Failure):
+        if not ran_out_of_time(response):
+            lines.append(f"{result.kind}: {result.text}".rstrip(": "))
+        if result.line:
+            place = f" in {result.helper}" if result.helper else ""
+            lines.append(f"at your line{place}: {result.line}")
+    elif case.expected.problem(result):
+        lines.append(case.expected.contrast(result))
+    return "\n".join(lines)
+
+
+def _extent(arg: Any) -> str:
+    return f"shape {arg.shape}" if isinstance(arg, np.ndarray) else f"a {type(arg).__name__}"

@@ -1,0 +1,83 @@
+"""Finds the line at fault in a wrong answer. This is for the check at home, never for grading.
+
+The search tries thousands of edited copies of the answer, and any of them may do anything. So it
+runs in a process of its own, which has copies of the notebook's variables and cannot write a file.
+"""
+
+import json
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from coursekit.checking import Attempt, CaseSet, Failure, attempt
+from coursekit.checking.running import ran_out_of_time
+from coursekit.locating.program import program_of
+from coursekit.locating.search import MARK, Job
+from coursekit.notebook import Checked, Function
+
+WALL_LIMIT = 3.0  # seconds. The search stops itself much sooner, unless the machine is very busy
+MAX_LINES = 3  # more than these would locate nothing
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+
+
+def lines_to_mend(
+    function: Function, case_set: CaseSet, latest: Checked, sound: Collection[Function]
+) -> tuple[list[str], bool]:
+    """The lines where one edit does the most good, and whether it mends everything.
+
+    The functions in `sound` pass checks of their own, so they are not edited.
+    """
+    responses, shown = latest.attempt.responses, latest.verdict.case
+    program = program_of(function, case_set.name, sound)
+    if program is None or shown >= len(responses) or ran_out_of_time(responses[shown]):
+        return [], False
+    found = _searched(Job(program, replace(case_set, mistakes=()), responses, shown))
+    gains = [set(map(tuple, each["mended"])) for each in found]
+    best = [each for each, gain in zip(found, gains) if not any(gain < other for other in gains)]
+    lines = list(dict.fromkeys(each["line"] for each in sorted(best, key=lambda e: e["place"])))
+    return (lines, all(each["is_all"] for each in best)) if len(lines) <= MAX_LINES else ([], False)
+
+
+def _searched(job: Job) -> list[dict[str, Any]]:
+    start = "from coursekit.locating.search import main; main()"
+    environment = {**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    output = b""
+    with suppress(OSError):  # where no process can be started, the check goes without
+        try:
+            output = subprocess.run(
+                [sys.executable, "-B", "-P", "-c", start],
+                input=pickle.dumps(job),
+                capture_output=True,
+                env=environment,
+                timeout=WALL_LIMIT,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            ).stdout
+        except subprocess.TimeoutExpired as expired:
+            output = expired.stdout or b""
+    lines = output.decode(errors="replace").splitlines()
+    return [json.loads(line.removeprefix(MARK)) for line in lines if line.startswith(MARK)]
+
+
+def line_that_changes(function: Function, case_set: CaseSet, tried: Attempt) -> str:
+    """The line that first writes into an argument, found by making the arguments read-only."""
+
+    @wraps(function)
+    def guarded(*args: Any) -> Any:
+        for arg in args:
+            if isinstance(arg, np.ndarray):
+                arg.flags.writeable = False
+        return function(*args)
+
+    calls = [case.call for case, got in zip(case_set.cases, tried.responses) if got.changed]
+    for response in attempt(guarded, calls[:1], case_set.time_limit).responses:
+        if isinstance(response.result, Failure) and "read-only" in response.result.text:
+            return response.result.line
+    return ""

@@ -1,0 +1,87 @@
+"""An answer and all that it needs, in a form from which another process can rebuild it."""
+
+import ast
+import linecache
+import pickle
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from types import FunctionType, ModuleType
+from typing import Any
+
+from coursekit.checking.inspection import home_of, survey
+
+MAX_BYTES = 1_000_000  # of one variable: an answer has no business with the lesson's data
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A top-level statement of a cell that defines some of the answer's functions."""
+
+    statement: ast.stmt
+    cell: list[str]
+    may_be_wrong: bool
+
+    def run(self, namespace: dict[str, Any]) -> None:
+        exec(compile(ast.Module([self.statement], []), "<answer>", "exec"), namespace)
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str  # that its definition gives to the answer
+    definitions: list[Definition]  # helpers first
+    modules: dict[str, str]
+    variables: dict[str, bytes]  # pickled
+
+    def namespace(self) -> dict[str, Any]:
+        namespace: dict[str, Any] = {"__name__": "answer"}
+        namespace |= {name: import_module(module) for name, module in self.modules.items()}
+        for name, value in self.variables.items():
+            with suppress(Exception):  # such as an object of one of the notebook's classes
+                namespace[name] = pickle.loads(value)
+        for definition in self.definitions:
+            definition.run(namespace)
+        return namespace
+
+
+def program_of(
+    function: Callable[..., Any], name: str, sound: Collection[Callable[..., Any]]
+) -> Program | None:
+    """None if some of the source is not to be had."""
+    home, functions = home_of(function), survey(function).functions
+    definitions: dict[tuple[str, int], Definition] = {}
+    for each in reversed(functions):
+        if (definition := _definition(each, each not in sound)) is None:
+            return None
+        definitions[each.__code__.co_filename, definition.statement.lineno] = definition
+    nodes = [node for each in definitions.values() for node in ast.walk(each.statement)]
+    modules, variables = {}, {}
+    for used in {node.id for node in nodes if isinstance(node, ast.Name)} & home.keys():
+        if isinstance(value := home[used], ModuleType):
+            modules[used] = value.__name__
+        elif not any(value is each for each in functions):
+            with suppress(Exception):  # a search without it finds nothing, which does no harm
+                if len(pickled := pickle.dumps(value)) < MAX_BYTES:
+                    variables[used] = pickled
+    written = getattr(function, "__name__", "")
+    name = written if home.get(written) is function else name
+    return Program(name, list(definitions.values()), modules, variables)
+
+
+def _definition(function: FunctionType, may_be_wrong: bool) -> Definition | None:
+    cell = linecache.getlines(function.__code__.co_filename)
+    with suppress(SyntaxError):
+        for statement in ast.parse("".join(cell)).body:
+            if function.__code__.co_firstlineno <= (statement.end_lineno or 0):
+                return Definition(_without_annotations(statement), cell, may_be_wrong)
+    return None
+
+
+def _without_annotations(statement: ast.stmt) -> ast.stmt:
+    for node in ast.walk(statement):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.FunctionDef):
+            node.returns = None
+    return statement

@@ -1,0 +1,166 @@
+"""Faults that nobody listed, in exercises with no mistakes, hints or examples of their own."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograde.authoring import Exercise, close_parts
+from coursekit.checking import assess, attempt, explain, plain, visible_cases
+from tests.exercises.notebook import LESSONS, typed_in
+
+
+def ridge_cost(X, y, w, lam):
+    """Mean squared error, plus the penalty."""
+    return np.mean((X @ w - y) ** 2) + lam * np.sum(w**2)
+
+
+def moments(X):
+    """The mean and the variance of each column."""
+    return X.mean(axis=0), X.var(axis=0)
+
+
+def regression(rng):
+    m, n = rng.integers(6, 12), rng.integers(3, 6)
+    return rng.normal(1, 1, (m, n)), rng.normal(size=m), rng.normal(size=n), rng.uniform(1, 3)
+
+
+def table(rng):
+    return rng.normal(3, 2, (rng.integers(7, 12), rng.integers(4, 7)))
+
+
+def as_shipped(exercise):
+    return plain.loads(plain.dumps(exercise.visible_cases()))
+
+
+RIDGE = as_shipped(Exercise(ridge_cost, regression))
+MOMENTS = as_shipped(Exercise(moments, table, expect=close_parts("mean", "variance")))
+
+
+def verdict_on(case_set, result):
+    answer = eval(f"lambda {', '.join(case_set.parameters)}: {result}", {"np": np})
+    return explain(case_set, attempt(answer, case_set.calls))
+
+
+ERRORS = "(X @ w - y) ** 2"
+
+
+@pytest.mark.parametrize(
+    ("result", "name", "words"),
+    [
+        (f"np.sum({ERRORS}) + len(X) * lam * w @ w", "size_factor", "`X.shape[0]` times too large"),
+        (f"(np.mean({ERRORS}) + lam * w @ w) / 2", "constant_factor", "2 times too small"),
+        (f"(np.mean({ERRORS}) + lam * w @ w) ** 0.5", "square_root", "square root of the right"),
+        (f"np.mean({ERRORS}) + lam * w.sum()", "right_when_lam_is_0", "right when `lam` is 0"),
+        (
+            "np.mean((X[:, :2] @ w[:2] - y) ** 2) + lam * w @ w",
+            "right_when_X_has_2_columns",
+            "right when `X` has 2 columns",
+        ),
+        (f"np.sum({ERRORS}) + lam * w.sum()", "size_factor", "simple case that `lam` is 0, your"),
+        ("np.mean(abs(X @ w - y)) + 0 * lam", "same_when_lam_is_0", "should change when `lam`"),
+        ("X.sum() + lam * w @ w", "same_when_y_is_zeros", "never uses `y`"),
+    ],
+)
+def test_a_number_is_told_how_it_differs(result, name, words):
+    verdict = verdict_on(RIDGE, result)
+    assert verdict.mistake == name
+    assert words in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("result", "name", "words"),
+    [
+        ("(X.var(0), X.mean(0))", "swapped_parts", "you return (variance, mean)"),
+        ("(np.roll(X.mean(0), 1), X.var(0))", "reordered", "`mean` has the right values, in anoth"),
+        ("(X.mean(0), X.var(0, ddof=1))", "size_factor", "`X.shape[0] / (X.shape[0] - 1)` times"),
+        ("(X.mean(0).astype(int), X.var(0))", "truncated", "lost its fractions"),
+        ("(X.mean(1), X.var(0))", "wrong_axes", "shape `(X.shape[0],)`"),
+        ("(X.mean(0), (X**2).mean(0))", "right_when_X_is_centred", "`variance` is right when"),
+        ("(X.mean(0), np.r_[X.var(0)[:-1], 0])", "wrong_last", "wrong only at its end"),
+        ("(X.sum(0), X.std(0))", "size_factor", "large. Also, your `variance` is the square root"),
+        ("(X.mean(0), np.exp(X * 1e4).var(0))", "overflow", "too large to store"),
+        ("(X.mean(0), np.log(np.exp(-1e5 * X.var(0))))", "underflow", "rounds to 0"),
+    ],
+)
+def test_each_part_is_diagnosed_alone(result, name, words):
+    verdict = verdict_on(MOMENTS, result)
+    assert verdict.mistake == name
+    assert words in verdict.message
+
+
+@settings(derandomize=True, deadline=None, max_examples=25, database=None)
+@given(st.integers(0, 2**32 - 1))
+def test_noise_has_no_cause(seed):
+    rng = np.random.default_rng(seed)
+
+    def noisy(X):
+        return [part * rng.uniform(1.1, 3, part.shape) for part in moments(X)]
+
+    verdict = explain(MOMENTS, attempt(noisy, MOMENTS.calls))
+    assert verdict.status == "wrong" and not verdict.mistake
+
+
+def test_simplified_inputs_never_decide():
+    def fussy(X, y, w, lam):
+        assert lam > 0 and len(X) > 1
+        return ridge_cost(X, y, w, lam)
+
+    assert len(RIDGE.calls) > len(RIDGE.cases)
+    assert assess(RIDGE, attempt(fussy, RIDGE.calls)).status == "right"
+    assert not Exercise(ridge_cost, regression).hidden_cases(0).simplifications
+
+
+def course_verdict(name, source, listed=True):
+    lesson = next(lesson for lesson in LESSONS if name in lesson.exercise_names)
+    case_set = visible_cases(name) if listed else replace(visible_cases(name), mistakes=())
+    return explain(case_set, attempt(typed_in(lesson, name, source), case_set.calls))
+
+
+def test_a_listed_mistake_is_named_beside_another_fault():
+    verdict = course_verdict(
+        "estimate_gaussian", "estimate_gaussian = lambda X: (-X.mean(0), X.std(0))"
+    )
+    assert verdict.mistake == "standard_deviation"
+    assert "Also, your `mean` has the right size and the wrong sign." in verdict.message
+
+
+def test_but_not_if_it_is_a_guess():
+    """Unsorted directions are also what one gets by sorting the variances alone."""
+    source = """
+def fit_pca(X):
+    values, vectors = np.linalg.eig((X - X.mean(0)).T @ (X - X.mean(0)))
+    return X.mean(0), vectors, values
+"""
+    assert course_verdict("fit_pca", source).mistake == "unsorted"
+
+
+def test_an_answer_that_uses_rng_is_not_told_to():
+    source = "init_centroids = lambda X, k, rng: X[rng.choice(range(X.shape[1]), k, False)]"
+    verdict = course_verdict("init_centroids", source)
+    assert "never holds the example" in verdict.message and "rng" not in verdict.message
+
+
+def test_a_determinant_that_overflows_is_not_blamed_on_a_division():
+    source = """
+def gaussian_log_density(X, mean, variance):
+    constant = len(mean) * np.log(2 * np.pi) + np.log(np.linalg.det(np.diag(variance)))
+    return -0.5 * (constant + ((X - mean) ** 2 / variance).sum(axis=1))
+"""
+    message = course_verdict("gaussian_log_density", source, listed=False).message
+    assert "too large to store" in message and "divi" not in message
+
+
+def test_a_large_result_shows_its_first_wrong_cell():
+    source = """
+right = quantize
+def quantize(image, palette):
+    result = right(image, palette)
+    if result.size > 30:
+        result[1, 2, 0] += 1
+    return result
+"""
+    example = course_verdict("quantize", source).example
+    assert "at [1, 2, 0]; 1 of the" in example and "an array of shape" not in example

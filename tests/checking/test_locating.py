@@ -1,0 +1,95 @@
+"""The search for the line at fault."""
+
+import subprocess
+import sys
+
+import pytest
+
+from coursekit import locating
+
+ASSIGN = """
+def gap(a, b):
+    return np.sum((a - b) ** 2)
+
+def assign_clusters(X, centroids):
+    labels = []
+    for x in X:
+        gaps = []
+        for c in centroids:
+            gaps.append(gap(x, c))
+        labels.append(np.argmin(gaps))
+    return labels
+"""
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr(locating, "WALL_LIMIT", 60)
+
+
+def quoted(report):
+    lines = report.partition("One small change")[2].partition("  It fails on")[0].splitlines()
+    return [line.strip() for line in lines[1:]]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line"),
+    [
+        ("(a - b)", "(a + b)", "return np.sum((a + b) ** 2)"),
+        ("in centroids:", "in centroids[:-1]:", "for c in centroids[:-1]:"),
+        ("gap(x, c)", "gap(c, c)", "gaps.append(gap(c, c))"),
+        ("    return labels", "        return labels", "return labels"),
+        ("    for x in X:\n        gaps = []", "    gaps = []\n    for x in X:", "gaps = []"),
+    ],
+)
+def test_the_line_is_quoted_and_the_edit_is_not(run, right, wrong, line):
+    report = run(ASSIGN.replace(right, wrong) + "check(assign_clusters)")
+    assert quoted(report) == [line]
+    assert "this line would mend it" in report
+
+
+def test_one_fault_of_two_is_said_to_be_only_one(run):
+    report = run("""
+        def update_centroids(X, labels, centroids):
+            for j in range(len(centroids)):
+                centroids[j] = X[labels != j].mean(axis=0)
+            return centroids
+        check(update_centroids)
+    """)
+    assert "changes an argument in this line:\n    centroids[j] =" in report
+    assert quoted(report) == ["centroids[j] = X[labels != j].mean(axis=0)"]
+    assert "though not all" in report
+
+
+def test_an_edit_touches_neither_variables_nor_files(run, tmp_path, monkeypatch):
+    """Turning either comparison round would reach a line that the answer itself never does."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.txt").write_text("mine")
+    guarded = """
+    if len(X) < 0:
+        log.append(1)
+        open("notes.txt", "w")
+    if len(X) < 0:
+        os.remove("notes.txt")
+    while len(X) < 0:
+        pass
+    labels = []"""
+    source = ASSIGN.replace("(a - b)", "(a + b)").replace("\n    labels = []", guarded)
+    report = run(f"import os\nlog = []\n{source}check(assign_clusters)\nassert log == []")
+    assert quoted(report) == ["return np.sum((a + b) ** 2)"]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("notes.txt", "mine")]
+
+
+def test_a_check_goes_without_where_no_process_can_start(run, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "no such program")
+    report = run(ASSIGN.replace("(a - b)", "(a + b)") + "check(assign_clusters)")
+    assert report.startswith("✗") and not quoted(report)
+
+
+def test_explaining_for_the_grader_never_loads_the_search():
+    script = (
+        "import sys; from coursekit.checking import *; cases = visible_cases('distortion');"
+        "assert explain(cases, attempt(lambda *args: 1.5, cases.calls)).mistake;"
+        "assert 'coursekit.locating' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
