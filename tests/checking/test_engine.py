@@ -75,7 +75,11 @@ def test_a_constant_answer_earns_nothing_and_is_explained(name, value, tallied):
 
 
 @quick
-@given(st.sampled_from(NAMES), st.lists(st.tuples(values, st.lists(st.integers(0, 9))), min_size=1, max_size=4), st.integers(0, 40))
+@given(
+    st.sampled_from(NAMES),
+    st.lists(st.tuples(values, st.lists(st.integers(0, 9))), min_size=1, max_size=4),
+    st.integers(0, 40),
+)
 def test_any_responses_at_all_are_explained(name, kinds, count):
     """They come from a student's process, and may stop short."""
     responses = [Response(as_numbers(value), tuple(changed)) for value, changed in kinds] * 40

@@ -40,7 +40,7 @@ def checked(run, *lines):
         ("return X + centroids[0] ** 2", "has the shape `(X.shape[0], X.shape[1])`, but should"),
         ("return np.full(len(X), np.nan)", "has NaN in every position"),
         ("return np.ones(len(X))", "is 1 everywhere, every time"),
-("return X[:, 0] > centroids[0, 0]", "differs in position"),
+        ("return X[:, 0] > centroids[0, 0]", "differs in position"),
         ("return X[:, 9]", "at your line: return X[:, 9]"),
         ("return input()", "nobody can type an answer"),
         ("raise SystemExit", "raised SystemExit"),

@@ -1,6 +1,5 @@
 """The entry for cofi_gradients."""
 
-
 from autograde.authoring import Exercise, close_parts
 from reference.collaborative import cofi_gradients
 from reference.notation import Mask, Matrix
