@@ -15,6 +15,7 @@ from autograde.intake.gradebooks import Gradebook, points_in, title_and_id
 from autograde.intake.names import letters, words
 
 NOT_COUNTED = ("EX", "EXCUSED", "N/A")
+_EXAMS = frozenset({"exam", "midterm", "final", "quiz", "test"})  # often named after a topic too
 
 
 def canvas_columns(
@@ -82,12 +83,14 @@ def _guess(
         return f"Several columns fit {lesson}. {_say_column(book, found, lesson)}"
     if not found:
         return f"No column is named after {lesson}. {_say_column(book, list(fits), lesson)}"
-    if _holds_other_grades(book, found[0], lesson, history):
-        return (
-            f"{book.table.header[found[0]]!r} may be for {lesson}, but holds grades already. "
-            + _say_column(book, list(fits), lesson)
-        )
-    return found[0]
+    [index], heading = found, book.table.header[found[0]]
+    if _holds_other_grades(book, index, lesson, history):
+        doubt = "holds grades already"
+    elif not fits[index][1] and _EXAMS.intersection(words(heading)):
+        doubt = "sounds like an exam"
+    else:
+        return index
+    return f"{heading!r} may be for {lesson}, but {doubt}. {_say_column(book, list(fits), lesson)}"
 
 
 def _holds_other_grades(book: Gradebook, column: int, lesson: str, history: History) -> bool:

@@ -173,13 +173,16 @@ def test_a_guess_overwrites_no_grade_and_a_named_column_is_remembered(export, he
 
 
 def test_a_guess_is_not_remembered_but_its_own_grades_may_be_replaced(export):
-    assert export(LABS.format("", "", ""), [canvas("101", lesson=PCA)])[0] == LABS.format(
-        "", "75", ""
-    )
-    better = [canvas("101", 9, lesson=PCA)]
-    assert export(LABS.format("", "75.00", ""), better)[0] == LABS.format("", "90", "")
+    assert export(LABS.format("", "", ""), [canvas("101")])[0] == LABS.format("", "", "7.5")
+    better = [canvas("101", 9)]
+    assert export(LABS.format("", "", "7.50"), better)[0] == LABS.format("", "", "9")
     with pytest.raises(UserError, match="holds grades"):
-        export(LABS.format("", "64", ""), better)
+        export(LABS.format("", "", "6"), better)
+
+
+def test_an_exam_is_not_guessed_even_before_it_is_marked(export):
+    with pytest.raises(UserError, match="sounds like an exam"):
+        export(LABS.format("", "", ""), [canvas("101", lesson=PCA)])
 
 
 def test_a_choice_can_be_corrected_and_keeps_other_lessons_out(export):
