@@ -21,6 +21,12 @@ class Change:
     before: Total
     after: Total
 
+    @property
+    def is_marking(self) -> bool:
+        """Whether a total that awaited marks has only gained."""
+        (status, was), (_, now) = self.before, self.after
+        return status == "needs_marking" and was is not None and now is not None and now >= was
+
     def __str__(self) -> str:
         return f"{', '.join(self.key)}: from {_words(*self.before)} to {_words(*self.after)}"
 

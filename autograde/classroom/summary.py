@@ -2,12 +2,12 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograde.classroom.changes import Change
-from autograde.intake.records import Download
+from autograde.intake.records import Download, Key
 
 if TYPE_CHECKING:
     from autograde.classroom.workflow import Summary
@@ -26,11 +26,15 @@ def describe_download(verb: str, download: Download) -> str:
     students = len({receipt.sender for receipt in download.receipts})
     platform = next((r.platform.title() for r in download.receipts if r.platform != "folder"), "")
     about = filter(None, [platform, *download.lessons, f"{students} handed in"])
-    return f"{verb} {download.name} ({', '.join(about)})."
+    return f"{verb} {download.name} ({', '.join(about)}){' and a roster' * bool(download.roster)}."
 
 
-def describe_changes(changes: Sequence[Change]) -> Iterator[str]:
-    yield from _listed("Grades changed", list(map(str, changes)), len(changes))
+def describe_changes(changes: Sequence[Change], regraded: Container[Key]) -> Iterator[str]:
+    """A whole class's marks must not bury the change that nobody meant."""
+    marked = {c: str(c) for c in changes if c.is_marking and c.key not in regraded}
+    yield from _listed("Marked", list(marked.values()), MAX_LISTED)
+    others = [str(change) for change in changes if change not in marked]
+    yield from _listed("Grades changed", others, len(others))
 
 
 def describe(summary: "Summary", root: Path) -> Iterator[str]:

@@ -157,6 +157,6 @@ def _update(
                 pass
         outputs = write_outputs(state, policy, with_parts)
         changes = note_changes(directory.root, outputs.rows, state.renamed)
-        judging.say(describe_changes(changes))
+        judging.say(describe_changes(changes, due))
         finish_undo(directory)
         return Summary(tuple(due), outputs.rows, outputs.attention, changes)

@@ -36,7 +36,8 @@ def read_download(
         own = [file for file in files if not is_litter(file)]
         if not own:
             raise UserError(f"{path} holds no notebooks: it is empty, or has only hidden files.")
-        whole, name = _digest(path, own), path.resolve().name
+        # With a lesson added to the course, the same files may read otherwise.
+        whole, name = digest(f"{_digest(path, own)} {list(course.lessons)}"), path.resolve().name
         for download in reversed(earlier):
             if download.digest == whole and named in ("", download.named_lesson):
                 return replace(download, name=name, roster=())
@@ -61,7 +62,7 @@ def _digest(path: Path, files: Sequence[File]) -> str:
     """Of a zip, without unpacking it."""
     if path.is_file() and [file.name for file in files] != [path.name]:
         with path.open("rb") as stream:
-            return digest(hashlib.file_digest(stream, "sha256").digest())
+            return hashlib.file_digest(stream, "sha256").hexdigest()
     return digest(repr([(file.path, file.digest()) for file in files]))
 
 

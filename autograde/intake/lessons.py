@@ -8,7 +8,7 @@ from autograde.intake.contents import FOREIGN, Item
 from autograde.intake.records import Download
 
 HandIns = Sequence[Sequence[Item]]  # each student's files
-NEARLY = 0.8
+NEARLY, SOME = 0.8, 0.25
 
 
 def worked_on(hand_ins: HandIns) -> dict[str, float]:
@@ -27,12 +27,22 @@ def _shares(items: Sequence[Item]) -> dict[str, float]:
 def lesson_of(hand_ins: HandIns, likely: Sequence[str], earlier: Sequence[Download]) -> str:
     """An LMS's download is of one assignment, whatever else came along in students' zips."""
     done = worked_on(hand_ins)
-    begun = sorted({lesson for items in hand_ins for lesson in _shares(items)})
-    if len(done) > 1:
-        return _same_assignment(hand_ins, earlier) or _latest_in_earnest(done, earlier)
-    if len(choices := list(done) or begun or likely) == 1:
+    begun = Counter(lesson for items in hand_ins for lesson in _shares(items))
+    if len(choices := sorted(begun) or likely) == 1:
         return choices[0]
-    raise _unsure(choices)
+    if (same := _same_assignment(hand_ins, earlier)) in choices:
+        return same
+    if done:
+        # Last week's work comes along finished, and next week's barely begun.
+        held, most = {name for download in earlier for name in download.lessons}, max(done.values())
+        *before, lesson = (name for name, share in done.items() if 2 * share > most)
+        may_be_ahead = before and before[-1] not in held and done[lesson] < NEARLY * most
+        later = [name for name in begun if name > lesson and begun[name] > SOME * len(hand_ins)]
+        may_be_past = lesson in held and not held.issuperset(later)
+        if not (may_be_ahead or may_be_past):
+            return lesson
+        choices = sorted({*done, *later})
+    raise Refused(f"it could be for {' or '.join(choices)}; say which with --lesson")
 
 
 def _same_assignment(hand_ins: HandIns, earlier: Sequence[Download]) -> str:
@@ -46,46 +56,30 @@ def _same_assignment(hand_ins: HandIns, earlier: Sequence[Download]) -> str:
     return ""
 
 
-def _latest_in_earnest(done: dict[str, float], earlier: Sequence[Download]) -> str:
-    """Last week's work comes along finished, and next week's barely begun."""
-    held = {lesson for download in earlier for lesson in download.lessons}
-    most = max(done.values())
-    *before, lesson = (name for name, share in done.items() if 2 * share > most)
-    may_be_early = before and before[-1] not in held and done[lesson] < NEARLY * most
-    may_be_past = lesson in held and lesson != max(done)
-    if may_be_early or may_be_past:
-        raise _unsure(list(done))
-    return lesson
-
-
-def _unsure(lessons: Sequence[str]) -> Refused:
-    return Refused(f"it could be for {' or '.join(sorted(lessons))}; say which with --lesson")
-
-
 def require_the_course(hand_ins: HandIns, named: str, replaces_work: bool) -> None:
     """Refuse another assignment's download, even if a file or two in it look like a lesson."""
-    ours = foreign = 0
-    for items in hand_ins:
-        of_lesson = [
-            item for item in items if item.receipt.lesson and named in ("", item.receipt.lesson)
-        ]
-        if any(
-            item.sure or item.broken or (named and not item.receipt.problem) for item in of_lesson
-        ):
-            ours += 1
-        elif any(item.receipt.problem == FOREIGN for item in items):
-            foreign += 1
-    readable = any(not item.receipt.problem for items in hand_ins for item in items)
+    rest = [items for items in hand_ins if not any(_is_ours(item, named) for item in items)]
+    ours = len(hand_ins) - len(rest)
+    foreign = sum(any(item.receipt.problem == FOREIGN for item in items) for items in rest)
+    receipts = [item.receipt for items in hand_ins for item in items]
+    readable = any(not receipt.problem for receipt in receipts)
     if named:
-        is_ours = ours >= max(foreign, readable)
+        accepted = ours >= max(foreign, readable)
     elif readable:
-        is_ours = ours >= max(foreign, 1, replaces_work * len(hand_ins) / 2)
+        accepted = ours >= max(foreign, 1, replaces_work * len(hand_ins) / 2)
     else:
-        is_ours = len(hand_ins) == 1 and any(item.broken for item in hand_ins[0])
-    if not is_ours:
-        problems = (item.receipt for items in hand_ins for item in items if item.receipt.problem)
-        example = next((f" ({found.path}: {found.problem})" for found in problems), "")
-        share = f"only {ours} of its {len(hand_ins)} students have a" if ours else "it holds no"
+        accepted = len(hand_ins) == 1 and any(item.broken for item in hand_ins[0])
+    if not accepted:
+        few = f"only {ours} of its {len(hand_ins)} students handed in a"
+        example = next((f" ({r.path}: {r.problem})" for r in receipts if r.problem), "")
         hint = "" if named else "; if it is meant for a lesson, name that with --lesson"
-        share = share if readable else "it holds no"
-        raise Refused(f"{share} notebook of {named or 'this course'}{example}{hint}")
+        what = f"notebook of {named or 'this course'}{example}{hint}"
+        raise Refused(f"{few if ours and readable else 'it holds no'} {what}")
+
+
+def _is_ours(item: Item, named: str) -> bool:
+    """For a lesson that the instructor has named, slight evidence will do."""
+    lesson = item.receipt.lesson
+    if item.broken or (named and not item.receipt.problem):
+        return bool(lesson) and named in ("", lesson)
+    return item.sure

@@ -1,9 +1,12 @@
 """Downloads are facts: each can be refused, given again or undone, and marks outlive that."""
 
+import os
 import random
 import shutil
 import zipfile
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
@@ -86,14 +89,41 @@ def test_undo_restores_the_outputs(room, seed):
     assert room.standing("a_1") == MARKED
 
 
-def test_an_undo_that_was_stopped_is_finished_and_not_repeated(room, monkeypatch):
-    room.grade(one=RIGHT)
-    room.grade(one=WRONG)
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr("autograde.classroom.workflow.write_outputs", lambda *_: 1 / 0)
-        room.undo()
-    room.undo()
-    assert room.standing("one") == FULL
+@pytest.mark.parametrize("command", ["grade", "undo"])
+def test_stopping_at_any_step_loses_no_mark_and_invents_no_change(room, monkeypatch, command):
+    class Stop(BaseException):
+        pass
+
+    def stopping(act):
+        def step(*arguments, **options):
+            if next(calls) == last:
+                raise Stop
+            return act(*arguments, **options)
+
+        return step
+
+    def run(one):
+        return one.grade(named) if command == "grade" else one.undo()
+
+    room.grade(room.download({"anon_x_11_k.ipynb": WRITTEN, "anon_y_12_k.ipynb": b""}))
+    room.mark("anon_x", 1)
+    files = {"a_1_11_k.ipynb": WRITTEN, "a_1_13_own.py": b"", "b_2_12_k.ipynb": b""}
+    named = room.download(files)
+    room.grade(named) if command == "undo" else room.refresh()
+    start = shutil.copytree(room.root, room.root.with_name("start"))
+    run(room)
+    for last in count():
+        other = Class(shutil.copytree(start, start.with_name(f"at-{last}")), room.judging)
+        calls = count()
+        with monkeypatch.context() as patch, suppress(Stop):
+            for name in ("replace", "unlink"):
+                patch.setattr(os, name, stopping(getattr(os, name)))
+            run(other)
+            break
+        run(other)
+        assert contents(other.root, OUTPUTS) == contents(room.root, OUTPUTS)
+        assert contents(other.root / "downloads") == contents(room.root / "downloads")
+    assert last > 10
 
 
 @pytest.mark.parametrize(

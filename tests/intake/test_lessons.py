@@ -105,8 +105,10 @@ def test_a_doubt_is_refused_and_its_answer_holds_for_the_next_download(week, pla
 
 def test_a_hard_week_is_not_taken_for_the_week_before(week):
     week("canvas", 1, work(KMEANS), work(KMEANS))
-    with pytest.raises(UserError, match="--lesson"):
-        week("canvas", 2, *[course_folder(work(KMEANS), work(NEXT, 1))] * 2)
+    begun, idle = (course_folder(work(KMEANS), work(NEXT, answered)) for answered in (1, 0))
+    for uploads in [(begun, begun), (begun, idle, idle)]:
+        with pytest.raises(UserError, match="--lesson"):
+            week("canvas", 2, *uploads)
 
 
 def test_naming_the_lesson_corrects_a_guess_and_can_add_a_second(week):
