@@ -136,12 +136,12 @@ def undo(
 @app.command()
 @one_line_errors()
 def mark(
-    files: Annotated[list[Path] | None, Argument(metavar="[FILE]...", show_default=False)] = None,
+    files: Annotated[list[Path] | None, Argument(help="Markers' files, for --import.")] = None,
     class_dir: ClassDir = CLASS,
     split: Annotated[
         int | None, Option(metavar="N", min=1, help="Write a page for each of N markers.")
     ] = None,
-    take_in: Annotated[bool, Option("--import", help="Enter the marks in markers' FILEs.")] = False,
+    take_in: Annotated[bool, Option("--import", help="Enter the marks in these files.")] = False,
     lesson: Annotated[str | None, Option(metavar="NAME", help="Only this lesson.")] = None,
     port: Annotated[int | None, Option(min=1, max=65535, help="[default: a free one]")] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
