@@ -24,7 +24,15 @@ CONFIG = "nbgrader_config.py"
 DOWNLOADS = "downloads"
 OLD_RECEIPT = ".receipt.json"  # format 1's, beside each notebook in submitted/
 # A folder that holds one of these, and no marker, is someone's own: we would write over it.
-OWN_FILES = (CONFIG, "gradebook.db", "seed", "grades.csv", "scores.csv", "report.html")
+OWN_FILES = (
+    CONFIG,
+    "gradebook.db",
+    "seed",
+    "grades.csv",
+    "scores.csv",
+    "similar.csv",
+    "report.html",
+)
 _OWN_FOLDERS = ("source", "release", "autograded", "feedback", DOWNLOADS)
 
 
