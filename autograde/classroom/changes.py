@@ -38,8 +38,11 @@ def note_changes(root: Path, rows: Iterable[GradeRow], renamed: Mapping[Key, Key
         stored = json.loads((root / TOTALS).read_bytes())
         before = {(student, name): (status, score) for student, name, status, score in stored}
     changes = []
-    for key, was in before.items():
-        key = key if key in now else renamed.get(key, key)
+    passed = {old: new for old, new in renamed.items() if old not in now}
+    # Of two rows that have become one, that with the lasting id is the one to compare.
+    earlier = {passed[key]: total for key, total in before.items() if key in passed}
+    earlier |= {key: total for key, total in before.items() if key not in passed}
+    for key, was in sorted(earlier.items()):
         if (total := now.get(key, ("missing", None))) != was:
             changes.append(Change(key, was, total))
     if now != before:

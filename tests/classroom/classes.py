@@ -11,11 +11,11 @@ from pathlib import Path
 
 from autograde.authoring.source import as_answer
 from autograde.classroom import workflow
-from autograde.lessons import load_lesson
+from autograde.course import built_in_course
 
 LESSON = "00_getting_started"
-FIRST, SECOND = load_lesson(LESSON).exercises
-[QUESTION] = load_lesson(LESSON).questions
+FIRST, SECOND = built_in_course().lesson(LESSON).exercises
+[QUESTION] = built_in_course().lesson(LESSON).questions
 CODE_POINTS = FIRST.points + SECOND.points
 ALL_POINTS = CODE_POINTS + QUESTION.points
 MISTAKE = {FIRST.name: as_answer(FIRST.mistakes[0].functions[0], FIRST.name)}
@@ -24,7 +24,7 @@ OUTPUTS = ("grades.csv", "scores.csv", "report.html", "feedback", "autograded", 
 
 def notebook(written="An answer.", answers=None, more=(), lesson=LESSON):
     """A solved notebook, but for `answers`. A `written` of None leaves the question blank."""
-    loaded = load_lesson(lesson)
+    loaded = built_in_course().lesson(lesson)
     sources = {e.name: as_answer(e.function, e.name) for e in loaded.exercises} | (answers or {})
     if written is not None:
         sources[loaded.questions[0].name] = written
@@ -37,7 +37,7 @@ def notebook(written="An answer.", answers=None, more=(), lesson=LESSON):
 
 def published(name):
     """A model answer or marking scheme, as the solved notebook has it."""
-    cells = json.loads(load_lesson(LESSON).solved.read_bytes())["cells"]
+    cells = json.loads(built_in_course().lesson(LESSON).solved.read_bytes())["cells"]
     return next("".join(cell["source"]) for cell in cells if cell["id"] == name)
 
 
