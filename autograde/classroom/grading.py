@@ -1,8 +1,10 @@
 """Find the hand-ins whose file or rules have changed, have them judged, and record the results."""
 
 import os
+import sysconfig
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
 from autograde.classroom.state import ClassState
@@ -11,7 +13,7 @@ from autograde.gradebook.marks import Basis, read_bases, save_result
 from autograde.intake.records import Key
 from autograde.judge import Job, Judge, cache_key
 from autograde.marking.formgrader import PLACEHOLDER
-from autograde.results import NotebookResult, Part, Result
+from autograde.results import Hold, NotebookResult, Part, Result
 
 
 def outdated(state: ClassState, again: Collection[Key] = ()) -> dict[Key, Basis]:
@@ -21,12 +23,13 @@ def outdated(state: ClassState, again: Collection[Key] = ()) -> dict[Key, Basis]
         name: digest(f"{cache_key(assignment.lesson, directory.seed)} {assignment.parts}")
         for name, assignment in state.assignments.items()
     }
-    due = {}
+    due, packages = {}, _packages()
     for key, receipt in state.handins.items():
         beside = digest(repr(receipt.files)) if receipt.files else ""
-        basis = Basis(receipt.digest, rules[receipt.lesson] + beside + receipt.problem)
+        basis = Basis(receipt.digest + beside, rules[receipt.lesson] + receipt.problem)
+        is_current = recorded.get(state.work[key]) in (basis, _with_packages(basis, packages))
         copy = f"{directory.root}/autograded/{key[0]}/{key[1]}/{key[1]}.ipynb"
-        if key in again or basis != recorded.get(state.work[key]) or not os.access(copy, os.F_OK):
+        if key in again or not is_current or not os.access(copy, os.F_OK):
             due[key] = basis
     return due
 
@@ -60,8 +63,19 @@ def _record(state: ClassState, key: Key, basis: Basis, result: NotebookResult) -
     elif not result.unreadable:
         results = tuple(_as_counted(part, result[part.name]) for part in assignment.parts)
         result = replace(result, results=results)
+        if any(each.held is Hold.PACKAGE for each in results):
+            basis = _with_packages(basis, _packages())
     write(state.directory.notebook("autograded", lesson, student), PLACEHOLDER)
     save_result(state.db, state.work[key], basis, result)
+
+
+def _with_packages(basis: Basis, packages: str) -> Basis:
+    """So that work which lacked a package is graded again once any is installed."""
+    return replace(basis, rules=basis.rules + packages)
+
+
+def _packages() -> str:
+    return digest(repr(sorted(Path(sysconfig.get_path("purelib")).glob("*.dist-info"))))
 
 
 def _as_counted(part: Part, result: Result) -> Result:

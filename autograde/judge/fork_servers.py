@@ -78,18 +78,15 @@ class ForkServers:
         for name, content in lesson_files(lesson).items():
             write(self._kit / name, content)
 
-    def prepare(self, profile: Profile) -> "_Server | None":
-        """Start a server, and do not wait for it."""
+    def start(self, profile: Profile, libraries: Sequence[str] = ()) -> Process:
         with self._lock:
             if self._closed:
                 raise GraderError("the judge was closed")
-            if CAN_FORK and (profile not in self._started or self._started[profile].has_ended()):
+            if not CAN_FORK:
+                return self._spawn(profile)
+            if profile not in self._started or self._started[profile].has_ended():
                 self._started[profile] = _Server(lambda control: self._launch(profile, control)[0])
-            return self._started.get(profile)
-
-    def start(self, profile: Profile, libraries: Sequence[str] = ()) -> Process:
-        server = self.prepare(profile)
-        return server.fork(libraries) if server else self._spawn(profile)
+        return self._started[profile].fork(libraries)
 
     def close(self) -> None:
         with self._lock:

@@ -1,15 +1,18 @@
 """A lesson, and a notebook's cells, made ready for grading."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autograde.judge.fork_servers import Profile
 from autograde.lesson import Lesson
 from autograde.submission import Notebook
+from autograde.submission.code import MAX_SHOWN_CHARACTERS
 from autograde.submission.layout import Layout
 from autograde.submission.programs import CellText
 from coursekit.checking import CaseSet, plain
 
+MAX_SHOWN_MODULES = 3
 # Others need these, so they stay readable even where a course counts them as ready-made.
 _FOUNDATIONS = {"numpy", "scipy", "coursekit"}
 
@@ -40,6 +43,18 @@ def code_cells(notebook: Notebook, lesson: Lesson) -> list[CellText]:
             facts = cell.kind == "code", not lesson.was_handed_out(cell.source)
             cells.append(CellText(number, cell.source, cell.grade_id, *facts, cell.execution_count))
     return cells
+
+
+def with_modules(code: str, cells: Sequence[CellText], files: Mapping[str, bytes]) -> str:
+    """An answer's code, and then the .py files that it may rest on, for whoever reads it."""
+    loading = (line for cell in cells for line in re.findall(r"%run .*|.*import \*", cell.source))
+    named = set(re.findall(r"\w+", " ".join([code, *loading]))) if files else set()
+    modules = [
+        f"# {name}\n{content.decode(errors='replace')[:MAX_SHOWN_CHARACTERS]}"
+        for name, content in sorted(files.items())
+        if name.endswith(".py") and name.removesuffix(".py") in named
+    ]
+    return "\n\n".join([code, *modules[:MAX_SHOWN_MODULES]])
 
 
 def saved_signs(notebook: Notebook, name: str) -> set[str]:

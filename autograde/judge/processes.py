@@ -115,8 +115,10 @@ def serve() -> None:
     """Grade each job that comes. Stop at once when the caller hangs up, or is killed."""
     from autograde.judge.examiner import Examiner
 
-    incoming, outgoing = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # a lesson's own code may print
+    # A lesson's own code may print, and on Windows a library that loads may touch standard input.
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     try:
         examiner = Examiner(pickle.load(incoming))
     except UserError as error:

@@ -86,7 +86,7 @@ class Runner:
 
     def __init__(self, services: Services, paper: Paper, files: Mapping[str, bytes]) -> None:
         self.paper, self.services = paper, services
-        self._files = {PurePath(name).name: content for name, content in files.items()}
+        self.files = {PurePath(name).name: content for name, content in files.items()}
         self._shared: dict[tuple[Profile, bool], Worker] = {}  # True for the hidden cases
 
     def close(self) -> None:
@@ -158,7 +158,7 @@ class Runner:
     def _worker(
         self, profile: Profile, program: Program, is_hidden: bool = False, test: str = ""
     ) -> Iterator[Worker]:
-        modules = [data.decode(errors="replace") for n, data in self._files.items() if ".py" in n]
+        modules = [data.decode(errors="replace") for n, data in self.files.items() if ".py" in n]
         texts = [test, *(step.source for step in program.steps), *modules]
         libraries = [name for name in _libraries(texts) if name.split(".")[0] not in profile.barred]
         is_heavy = profile.libraries or bool(libraries) or program.is_replay
@@ -168,8 +168,8 @@ class Runner:
         is_new = not worker
         worker = worker or self.services.start(profile, libraries)
         try:
-            if is_new and self._files:
-                files = {name: np.frombuffer(data, np.uint8) for name, data in self._files.items()}
+            if is_new and self.files:
+                files = {name: np.frombuffer(data, np.uint8) for name, data in self.files.items()}
                 worker.perform("files", files)
             yield worker
             if not is_heavy:

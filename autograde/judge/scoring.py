@@ -7,7 +7,7 @@ from itertools import chain
 
 from autograde.judge.feedback import result_of, unattempted
 from autograde.judge.holds import hold, is_missing_code
-from autograde.judge.papers import saved_signs
+from autograde.judge.papers import saved_signs, with_modules
 from autograde.judge.runs import Runner
 from autograde.judge.trials import Trial, mendings, on_hidden_cases, on_visible_cases
 from autograde.results import Outcome, Result
@@ -34,7 +34,8 @@ class Scorer:
             result = result_of(name, best, None)
         else:
             best, result = self._look_again(name, answer, best)
-        self.results.append(replace(result, answer=result.answer or answer.code))
+        code = with_modules(result.answer or answer.code, self._cells, self._runner.files)
+        self.results.append(replace(result, answer=code))
         if best and best.share and best.mended:
             names = ", ".join(best.mended)
             self.repairs.append(

@@ -47,6 +47,14 @@ def test_a_rerun_grades_only_what_changed(room, monkeypatch):
     assert len(room.refresh().graded) == 2
 
 
+def test_work_that_lacked_a_package_is_graded_again_once_one_is_installed(room, monkeypatch):
+    answer = f"import absent\ndef {SECOND.name}(X):\n    return absent.scale(X)"
+    room.grade(one=notebook(None, {SECOND.name: answer}), two=WRONG)
+    assert not room.refresh().graded
+    monkeypatch.setattr(grading, "_packages", lambda: "one more")
+    assert room.refresh().graded == (("one", LESSON),)
+
+
 def test_lessons_add_up_through_the_term(room):
     room.grade(one=RIGHT)
     assert room.grade(one=notebook(lesson="01_kmeans")).graded == (("one", "01_kmeans"),)

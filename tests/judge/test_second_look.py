@@ -124,6 +124,14 @@ def test_an_instructors_test_gets_a_replay_too(grade):
     assert (result["a"].share, result["b"].share) == (1, 0)
 
 
+def test_a_file_that_an_answer_rests_on_is_shown_with_it(grade):
+    draft = answering(f"from mine import {ASSIGN}")
+    draft.files = {"mine.py": WRONG_ASSIGN.encode(), "other.py": b"unused = 1"}
+    result = grade(draft)[ASSIGN]
+    assert result.diagnosis == "picks_the_farthest"
+    assert result.answer == f"from mine import {ASSIGN}\n\n# mine.py\n{WRONG_ASSIGN}"
+
+
 def test_the_kit_cell_is_never_run_shown_or_counted(grade):
     draft = answering(assign_after("secret"))
     draft.cells.insert(1, new_cell(f"{KIT_TITLE}\nsecret = 1\n{RIGHT_ASSIGN}" + "\n# 0" * 300_000))
