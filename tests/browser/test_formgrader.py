@@ -4,8 +4,8 @@ import json
 import re
 
 from autograde.classroom.workflow import Judging
+from autograde.course import built_in_course
 from autograde.judge import confinement_problem
-from autograde.lessons import load_lesson
 from tests.classroom.classes import (
     CODE_POINTS,
     LESSON,
@@ -20,7 +20,7 @@ SCRIPT = "<img src=x onerror='window.ran = true'><script>window.ran = true</scri
 
 
 def saved_plot():
-    cells = json.loads(load_lesson(LESSON).executed.read_bytes())["cells"]
+    cells = json.loads(built_in_course().lesson(LESSON).executed.read_bytes())["cells"]
     outputs = [output for cell in cells for output in cell.get("outputs", ())]
     return next(output for output in outputs if "image/png" in output.get("data", ()))
 

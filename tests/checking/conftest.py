@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from autograde.lessons import load_lesson
+from autograde.course import built_in_course
 from coursekit import locating, tutor
 
 
@@ -24,5 +24,5 @@ def run(capsys, monkeypatch, request):
         assert not printed.err
         return printed.out
 
-    run_cell(load_lesson("01_kmeans").setup)
+    run_cell(built_in_course().lesson("01_kmeans").setup)
     return run_cell

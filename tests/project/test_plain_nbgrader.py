@@ -10,9 +10,9 @@ import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
-from autograde.lessons import load_lesson
+from autograde.course import built_in_course
 
-LESSON = load_lesson("00_getting_started")
+LESSON = built_in_course().lesson("00_getting_started")
 WARNS = """
 def squared_distances(A, B):
     import sys

@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograde.course import built_in_course
-from autograde.lessons import lesson_names
 from autograde.submission import Unreadable, notebook, read_notebook, recognition
 from tests.submission.drafts import LESSON, Draft, new_cell, solved
 
@@ -92,7 +91,7 @@ def recognise(notebook):
     return recognition.recognise(notebook, built_in_course())
 
 
-@pytest.mark.parametrize("lesson", lesson_names())
+@pytest.mark.parametrize("lesson", list(built_in_course().lessons))
 def test_a_lesson_is_recognised_with_or_without_metadata(lesson):
     for draft in (Draft(lesson=lesson), solved(lesson).strip_metadata()):
         assert recognise(read_notebook(draft.saved())) == lesson
