@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from autograde.submission.code import Code, names_in
+from autograde.submission.parsing import MAX_CELL_CHARACTERS
 from autograde.submission.programs import CellText, Program, Step
 
 MAX_CHECKS = 3  # of one exercise, counting from the last
@@ -52,7 +53,7 @@ def _worth_running(code: Code, names: set[str]) -> list[CellText]:
     return [
         replace(cell, is_code=True, source=cell.source if cell.is_edited else "\n".join(sources[n]))
         for n, cell in code.cells.items()
-        if cell.is_edited or n in sources
+        if (cell.is_edited or n in sources) and len(cell.source) <= MAX_CELL_CHARACTERS
     ]
 
 

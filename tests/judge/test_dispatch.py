@@ -77,8 +77,8 @@ def test_jobs_are_taken_lazily(judge):
 def test_waiting_for_a_processor_is_not_held_against_an_answer(grade_impatiently, monkeypatch):
     """The worker is made to look queued for longer than both limits, and then goes on."""
     monkeypatch.setattr(psutil.Process, "status", lambda process: psutil.STATUS_RUNNING)
-    pause = f"import threading; threading.Event().wait({IMPATIENT * limits.IDLE + 0.5})"
-    draft = answering(f"paused = exec({pause!r})\n" + assign_after("paused"))
+    pause = f"threading.Event().wait({IMPATIENT * limits.IDLE + 0.5})"
+    draft = answering(f"import threading\npaused = {pause}\n" + assign_after("paused"))
     assert shares(grade_impatiently(draft))[0] == 1
 
 
@@ -90,7 +90,8 @@ def test_a_blocked_answer_is_stopped_on_macos(grade_impatiently, monkeypatch):
     assert "waited" in grade_impatiently(answering(assign_after(BLOCKS)))[ASSIGN].message
 
 
-def test_a_killed_examiner_is_no_zero_and_is_replaced(sandbox):
+def test_a_killed_examiner_is_no_zero_and_is_replaced(sandbox, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # for what it leaves behind
     before = psutil.Process().children()
     with Judge(COURSE, SEED, workers=1, sandbox=sandbox) as judge:
         for examiner in set(psutil.Process().children()) - set(before):
