@@ -10,7 +10,7 @@ import pytest
 from autograde.course import built_in_course
 from autograde.kit import kit_files
 from benchmarks.capstone import METHODS
-from coursekit.checking import assess, attempt, plain
+from coursekit.checking import assess, attempt, explain, plain
 
 LESSON = built_in_course().lesson("capstone")
 EXERCISES = {exercise.name: exercise for exercise in LESSON.exercises}
@@ -62,3 +62,17 @@ def test_the_kit_is_small_and_holds_no_simulator():
     files = kit_files(LESSON, LESSON.setup)
     assert sum(len(zlib.compress(data)) for data in files.values()) < 500_000
     assert not any(b"Students never get this file" in data for data in files.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "mistake"),
+    [
+        ("detect_faults", lambda X, V, y, T: ((T - T) / np.ptp(X, 0)).sum(1), "nan_from_a_column"),
+        ("detect_faults", lambda X, V, y, T: np.linalg.inv(np.cov(X.T)), "singular_covariance"),
+        ("detect_faults", lambda X, V, y, T: V.max(axis=1), "scores_another_table"),
+        ("find_segments", lambda X: X[np.isfinite(X.sum(1)), 0] > 1, "drops_incomplete_rows"),
+    ],
+)
+def test_the_traps_in_the_data_are_named(name, answer, mistake):
+    practice = LESSON.visible_cases[name]
+    assert explain(practice, attempt(answer, practice.calls)).mistake == mistake

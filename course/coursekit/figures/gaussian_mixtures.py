@@ -70,12 +70,12 @@ def sum_of_bells(x: np.ndarray, parts: np.ndarray, shares: np.ndarray | None = N
             panels[1].plot(x, shares[:, j], dashes, color=colour(j), linewidth=2.5)
     panels[0].plot(x, parts.sum(axis=1), color=INK, label="the mixture")
     panels[0].set(ylim=(0, 0.47))
-    label(panels[0], ("x", "Density"), "Each bell times its weight, and their sum")
+    label(panels[0], ("x", "Density"), "The weighted Gaussians, and their sum")
     panels[0].legend(loc="upper center", ncols=3, columnspacing=0.8, handlelength=1)
     if shares is None:
         return Picture(figure, "A tall bell and a low one add up to a density with two peaks.")
     label(panels[1], ("x", "Responsibility"), "Each component's share of x")
-    return Picture(figure, "Two weighted bells, and beside them each one's share of every point.")
+    return Picture(figure, "Two weighted Gaussians, and their responsibilities for every point.")
 
 
 def em_step(X: np.ndarray, runs: dict[str, list[Fit]], start: str, step: int) -> Picture:

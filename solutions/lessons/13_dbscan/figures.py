@@ -154,9 +154,17 @@ def side_by_side(X: np.ndarray, labelings: dict[str, np.ndarray]) -> Picture:
     return Picture(figure, alt)
 
 
+def as_species(labels: np.ndarray, species: np.ndarray) -> np.ndarray:
+    """Each cluster renumbered as its commonest species, so that one colour means one thing."""
+    numbers = [np.bincount(species[labels == j]).argmax() for j in range(labels.max() + 1)]
+    return np.array([*numbers, -1])[labels]
+
+
 def beside_species(table: Table, labelings: dict[str, np.ndarray]) -> Picture:
     figure, panels = canvas(len(labelings) + 1, size=(9, 3.6), sharex=True, sharey=True)
-    alt = draw_each(panels, table.X, labelings)
+    assert table.labels is not None
+    recoloured = {name: as_species(labels, table.labels) for name, labels in labelings.items()}
+    alt = draw_each(panels, table.X, recoloured)
     draw_points(panels[-1], table.X, table.labels, table.label_names, size=4.5)
     panels[-1].set_title("The true species")
     panels[-1].legend(loc="upper left", handletextpad=0, borderpad=0.2)

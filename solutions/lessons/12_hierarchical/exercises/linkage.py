@@ -171,6 +171,14 @@ def takes_the_square(D: Matrix, a: list[int], b: list[int], method: str) -> floa
 
 
 @LINKAGE.mistake(
+    "your search for the least distance starts from 0, and no distance is below that. Start from "
+    "infinity, or from the first pair's distance."
+)
+def minimum_starts_at_zero(D: Matrix, a: list[int], b: list[int], method: str) -> float:
+    return 0.0 if method == "single" else linkage_distance(D, a, b, method)
+
+
+@LINKAGE.mistake(
     "your search for the least distance starts from a 'large' number, and real distances can be "
     "larger still. Only infinity is safe."
 )

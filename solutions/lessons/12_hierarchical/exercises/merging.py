@@ -179,6 +179,12 @@ def closest_pair_never_reset(D: Matrix, method: str) -> Matrix:
     return np.array([[*first[:3], len(clusters.pop(p)) + 1] for _ in range(len(D) - 1)])
 
 
+@AGGLOMERATE.variant
+def removes_the_second_again(D: Matrix, method: str) -> Matrix:
+    q, clusters = int(agglomerate(D, method)[0, 1]), {i: [i] for i in range(len(D))}
+    return np.array([clusters.pop(q) for _ in range(len(D) - 1)])
+
+
 @AGGLOMERATE.mistake(
     "the two clusters stay in play after they have merged, so they are picked again. Remove both."
 )

@@ -185,6 +185,15 @@ def counts_pairs_apart(labels_a: Labels, labels_b: Labels) -> float:
     return adjusted(N - A - B + 2 * T, A, B, N)
 
 
+@RAND.mistake(
+    "a pair that is together in both is missing from your A and B. It counts towards all three, "
+    "so the tests must not exclude each other, as `elif` makes them do."
+)
+def counts_each_pair_in_one_place(labels_a: Labels, labels_b: Labels) -> float:
+    T, A, B, N = counts(labels_a, labels_b)
+    return adjusted(T, A - T, B - T, N)
+
+
 @RAND.mistake("you subtract E above the line, but not below it. Equal clusterings must score 1.")
 def chance_only_above(labels_a: Labels, labels_b: Labels) -> float:
     T, A, B, N = counts(labels_a, labels_b)
@@ -226,3 +235,12 @@ def divides_by_zero(labels_a: Labels, labels_b: Labels) -> float:
 @RAND.variant
 def zero_for_trivial(labels_a: Labels, labels_b: Labels) -> float:
     return float(np.nan_to_num(adjusted(*counts(labels_a, labels_b))))
+
+
+@RAND.mistake(
+    "you return 1 too readily. The formula gives 0 / 0 only when its denominator is 0. If just "
+    "one clustering has a single cluster, the agreement is all luck, and the index is 0."
+)
+def one_for_a_zero_numerator(labels_a: Labels, labels_b: Labels) -> float:
+    T, A, B, N = counts(labels_a, labels_b)
+    return 1.0 if T * N == A * B else adjusted(T, A, B, N)

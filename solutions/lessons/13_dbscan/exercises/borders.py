@@ -135,6 +135,12 @@ def position_among_the_cores(X: Matrix, core_labels: Labels, eps: float) -> Labe
     return np.where(joins, core_labels[D.argmin(axis=1)], core_labels)
 
 
+@BORDERS.variant
+def position_among_the_cores_for_all(X: Matrix, core_labels: Labels, eps: float) -> Labels:
+    D = distances(X)[:, core_labels >= 0]
+    return np.where(D.min(axis=1) <= eps, core_labels[D.argmin(axis=1)], -1)
+
+
 @BORDERS.mistake(
     "no example joins a cluster. Its nearest neighbour is itself, with the label −1: search only "
     "the core points. And do you return the array that you changed?"

@@ -78,3 +78,29 @@ FAULTS = ScoredExercise(
         "and how many clouds there are. Skewness, spread and BIC are numbers that it can compute.",
     ),
 )
+
+
+@FAULTS.mistake(
+    "all your scores are NaN. One column never changes, so dividing by its spread gives 0 / 0. "
+    "The log of a column with negative values does the same harm. Choose the columns first."
+)
+def nan_from_a_column(X_train: Matrix, X_val: Matrix, y_val: Labels, X_test: Matrix) -> Vector:
+    return np.full(len(X_test), np.nan)
+
+
+@FAULTS.mistake(
+    "your covariance matrix has no inverse, because one column never changes and another repeats "
+    "a third. Lesson 07 gave two remedies: drop such columns, or add a ridge."
+)
+def singular_covariance(X_train: Matrix, X_val: Matrix, y_val: Labels, X_test: Matrix) -> Vector:
+    return np.linalg.inv(np.zeros((2, 2)))
+
+
+@FAULTS.mistake("you score the wrong table. Learn from the others, and score the rows of X_test.")
+def scores_another_table(X_train: Matrix, X_val: Matrix, y_val: Labels, X_test: Matrix) -> Vector:
+    return np.zeros(len(X_val))
+
+
+@FAULTS.variant
+def scores_x_train(X_train: Matrix, X_val: Matrix, y_val: Labels, X_test: Matrix) -> Vector:
+    return np.zeros(len(X_train))

@@ -84,3 +84,11 @@ SEGMENTS = ScoredExercise(
         "those shops apart without the labels, such as how much HDBSCAN calls noise.",
     ),
 )
+
+
+@SEGMENTS.mistake(
+    "you drop the rows that have a missing cell, but those customers need labels too. Fill the "
+    "gaps in, or give each such row the label of a similar one."
+)
+def drops_incomplete_rows(X: Matrix) -> Labels:
+    return np.zeros(len(X[~np.isnan(X).any(axis=1)]), int)
