@@ -4,17 +4,14 @@ import numpy as np
 
 from coursekit.checking import Verdict, visible_cases
 from coursekit.checking.evidence import Piece, pieces
-from coursekit.checking.inspection import home_of
 from coursekit.checking.verdicts import NOT_REACHED, STRAY
-from coursekit.notebook import Checked, Function, answers_used, checked, syntax_error
+from coursekit.notebook import Checked, Function, answers_used, checked
 from coursekit.notices import Code, Notice
 
 SIGNS = {"right": "✓", "edge_case": "✗", "scored": "◐", "wrong": "✗", "not_attempted": "○"}
 
 
 def report(name: str, function: Function, latest: Checked) -> Notice:
-    if error := syntax_error(name, home_of(function)):
-        return _unread(name, error)
     verdict = latest.verdict
     message = verdict.message
     if faulty := _faulty_helpers(name, verdict, function):
@@ -67,8 +64,8 @@ def _is_listed(name: str, verdict: Verdict) -> bool:
     return any(verdict.message == known.explanation for known in visible_cases(name).mistakes)
 
 
-def _unread(name: str, error: SyntaxError) -> Notice:
-    """The function is still whatever it was before, so its verdict would mislead."""
+def unread(name: str, error: SyntaxError) -> Notice:
+    """The function is still whatever it was before its cell failed, so a verdict would mislead."""
     return [
         f"✗ {name}: Python could not read your latest version. Mend line {error.lineno} of its "
         "cell, and run that cell again.",

@@ -17,7 +17,7 @@ from coursekit.notebook import (
     syntax_error,
 )
 from coursekit.notices import say
-from coursekit.reports import SIGNS, report
+from coursekit.reports import SIGNS, report, unread
 from coursekit.waiting import BusySign
 
 STANDINGS = {
@@ -40,15 +40,17 @@ def check(answer: Function | str) -> None:
     if name is None:
         return
     function = notebook.get(name) if isinstance(answer, str) else answer
-    if not callable(function):
-        say(f"○ {name} is not defined yet. Run its cell first.")
-        return
-    latest = check_afresh(name, function)
-    say(*report(name, function, latest))
+    if error := syntax_error(name, notebook):
+        notice = unread(name, error)
+    elif callable(function):
+        notice = report(name, function, check_afresh(name, function))
+    else:
+        notice = [f"○ {name} is not defined yet. Run its cell first."]
+    say(*notice)
     # `nbgrader validate` counts a cell as failed only if it raises.
-    failed = latest.verdict.status not in ("right", "scored")
-    if failed and os.environ.get("NBGRADER_EXECUTION") == "validate":
-        raise AssertionError(f"{name}: {latest.verdict.message}")
+    is_validating = os.environ.get("NBGRADER_EXECUTION") == "validate"
+    if is_validating and _status(name, function, notebook) not in ("right", "scored"):
+        raise AssertionError(notice[0])
 
 
 def _input(exercise: str, case: int, parameter: str) -> Any:
