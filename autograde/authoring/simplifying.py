@@ -47,17 +47,18 @@ def simplifications(
 def _changes(names: Sequence[str], inputs: list[Args]) -> list[Change]:
     """The most telling first."""
     columns = list(zip(names, zip(*inputs)))
-    # Beside a table, a vector is a setting. Alone it is the data, and zeros would prove nothing.
-    has_table = any(_array(arg, "fi", 2) for arg in inputs[0])
+    # The first array of floats is taken for the data, of which zeros would prove nothing.
+    data = next((place for place, arg in enumerate(inputs[0]) if _array(arg, "f")), None)
     changes = [
         _of_one(place, name, label, when, make)
         for label, when, suits, make in VALUES
         for place, (name, values) in enumerate(columns)
-        if all(map(suits, values)) and (has_table or np.ndim(values[0]) == 0)
+        if all(map(suits, values)) and (np.ndim(values[0]) == 0 or data not in (None, place))
     ]
-    if columns and all(_array(value, "f", 2) for value in columns[0][1]):  # the data comes first
+    if columns and all(_array(value, "f") for value in columns[0][1]):
         name = names[0]
-        when, lesson = f"each column of `{name}` has mean 0", "so look at what you do with the mean"
+        when = f"{'each column of ' * (inputs[0][0].ndim > 1)}`{name}` has mean 0"
+        lesson = "so look at what you do with the mean"
         words = Simplification(f"right_when_{name}_is_centred", when, lesson)
         changes.append(Change(words, lambda args: (args[0] - args[0].mean(axis=0), *args[1:])))
     # Axes whose lengths agree on every input are one dimension, such as the number of features.

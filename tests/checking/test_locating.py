@@ -37,6 +37,7 @@ def quoted(report):
     [
         ("(a - b)", "(a + b)", "return np.sum((a + b) ** 2)"),
         ("in centroids:", "in centroids[:-1]:", "for c in centroids[:-1]:"),
+        ("np.sum((a - b) ** 2)", "np.sum(a**2 - b**2)", "return np.sum(a**2 - b**2)"),
         ("gap(x, c)", "gap(c, c)", "gaps.append(gap(c, c))"),
         ("    return labels", "        return labels", "return labels"),
         ("    for x in X:\n        gaps = []", "    gaps = []\n    for x in X:", "gaps = []"),
@@ -59,6 +60,13 @@ def test_one_fault_of_two_is_said_to_be_only_one(run):
     assert "changes an argument in this line:\n    centroids[j] =" in report
     assert quoted(report) == ["centroids[j] = X[labels != j].mean(axis=0)"]
     assert "though not all" in report
+
+
+def test_a_changed_argument_is_a_fault_that_remains(run):
+    source = ASSIGN.replace("(a - b)", "(a + b)").replace(
+        "    return l", "    X += 1\n    return l"
+    )
+    assert "though not all" in run(source + "check(assign_clusters)")
 
 
 def test_an_edit_touches_neither_variables_nor_files(run, tmp_path, monkeypatch):

@@ -7,16 +7,17 @@ one another.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, permutations
+from itertools import chain, permutations
 
 import numpy as np
 
+from coursekit.checking.amounts import Sample, same
 from coursekit.checking.cases import CaseSet
 from coursekit.checking.diagnosis import among_other_faults
 from coursekit.checking.evidence import WHOLE, Evidence, Piece
 from coursekit.checking.expectations import Parts
 from coursekit.checking.expectations.base import Cause
-from coursekit.checking.relations import Sample, relation, same
+from coursekit.checking.relations import relation
 from coursekit.checking.running import Attempt, Failure, is_generator
 
 # What NumPy reports, a name for it, and what it means. The first that fits is taken.
@@ -46,14 +47,15 @@ def _part_by_part(evidence: Evidence) -> list[Cause]:
     listed = among_other_faults(evidence)
     causes = {cause.sentence: cause for cause in listed.values()}
     for part in (part for part in evidence.faulty_parts if part not in listed):
-        found = chain(_in_the_results(evidence, part), _when_simplified(evidence, part))
-        for cause in islice(found, 1):
-            said = cause.sentence.replace(part, "")
-            if said not in causes:
-                causes[said] = cause
-            elif part in cause.sentence:
-                too = f"{causes[said].sentence} The same goes for {part}."
-                causes[said] = replace(causes[said], sentence=too)
+        cause = next(chain(_in_the_results(evidence, part), _when_simplified(evidence, part)), None)
+        if cause is None:
+            continue
+        if (said := cause.sentence.replace(part, "")) not in causes:
+            # An earlier part that is wrong for no known reason may be what spoils this one.
+            causes[said] = replace(cause, is_aside=part != evidence.faulty_parts[0])
+        elif part in cause.sentence:
+            too = f"{causes[said].sentence} The same goes for {part}."
+            causes[said] = replace(causes[said], sentence=too)
     return list(causes.values())
 
 
@@ -123,7 +125,14 @@ def _when_simplified(evidence: Evidence, part: str) -> Iterator[Cause]:
 
 
 def _is_unmoved(before: Sample, after: Sample) -> bool:
-    return after.is_telling and same(before.got, after.got) and not same(before.right, after.right)
+    """The data, which comes first, may be shifted to no effect for many a reason."""
+    data = (next(iter(each.args.values())) for each in (before, after))
+    return (
+        np.array_equal(*data)
+        and after.is_telling
+        and same(before.got, after.got)
+        and not same(before.right, after.right)
+    )
 
 
 def _changed_arguments(evidence: Evidence) -> Iterator[Cause]:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from coursekit.checking.amounts import plain_factor
 from coursekit.checking.cases import Case, CaseSet, KnownMistake
 from coursekit.checking.evidence import Evidence, Piece, pieces
 from coursekit.checking.expectations.base import Cause
-from coursekit.checking.relations import plain_factor, relation
+from coursekit.checking.relations import relation
 from coursekit.checking.running import Failure, Response
 
 

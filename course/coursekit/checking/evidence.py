@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.checking.amounts import Sample
 from coursekit.checking.cases import Case, CaseSet, Simplification
 from coursekit.checking.expectations import Expectation, Parts
 from coursekit.checking.expectations.base import shape_problem
-from coursekit.checking.relations import Sample
 from coursekit.checking.running import Failure, Response
 
 WHOLE = "your result"

@@ -1,35 +1,25 @@
 """How a wrong result differs from the right one, when it differs in the same way on every input."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import compress, permutations
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from coursekit.checking.amounts import (
+    Sample,
+    Samples,
+    equal,
+    factor,
+    formulas_of,
+    offset,
+    same,
+    sizes_in,
+)
 from coursekit.checking.expectations.base import Cause
-from coursekit.checking.expectations.values import near
 from coursekit.checking.notation import written
 
-
-@dataclass(frozen=True)
-class Sample:
-    """What came back on one input, in floats, and in the shape of `right` if it fits that."""
-
-    got: np.ndarray
-    right: np.ndarray
-    args: dict[str, Any]
-
-    @property
-    def is_telling(self) -> bool:
-        """Whether two functions are unlikely to give this `got` by chance."""
-        numbers = self.got[np.isfinite(self.got)]
-        return bool((numbers % 1).any()) or np.unique(numbers).size > 2
-
-
-Samples = Sequence[Sample]
-Formulas = Iterable[tuple[str, np.ndarray]]  # code, and its value on each sample
 Transform = Callable[[np.ndarray], Any]
 
 # A name, what the result is, and how to get that from the right one.
@@ -49,6 +39,7 @@ OF_THE_RIGHT: list[tuple[str, str, Transform]] = [
     ("exponential", "is e to the power of the right value", np.exp),
     ("logarithm", "is the log of the right value", np.log),
     ("reciprocal", "is 1 divided by the right value", np.reciprocal),
+    ("complement", "is 1 minus the right value", lambda a: 1 - a),
     ("truncated", "has lost its fractions, as numbers do in an array of integers", np.trunc),
     ("rounded", "is the right value, rounded", np.round),
     ("flattened", "has the right values in one flat row", np.ravel),
@@ -56,9 +47,7 @@ OF_THE_RIGHT: list[tuple[str, str, Transform]] = [
     ("averaged", "is the mean of the right values, not each of them", np.mean),
     ("only_the_first", "is only the first of the right results", lambda a: a[0]),
     ("only_the_last", "is only the last of the right results", lambda a: a[-1]),
-    ("one_too_few", "is right, but lacks the last entry", lambda a: a[:-1]),
     ("one_too_few", "is right, but lacks the first entry", lambda a: a[1:]),
-    ("one_too_few", "is right, but lacks the last column", lambda a: a[:, :-1]),
 ]
 # The same, where the right result can be got from the wrong one.
 OF_THE_WRONG: list[tuple[str, str, Transform]] = [
@@ -67,9 +56,7 @@ OF_THE_WRONG: list[tuple[str, str, Transform]] = [
     ("not_summed", "holds the right terms, but has not added up each row", lambda a: a.sum(1)),
     ("not_summed", "holds the right terms, but has not added up each column", lambda a: a.sum(0)),
     ("not_averaged", "holds the right terms, but has not averaged them", np.mean),
-    ("one_too_many", "is right, but has an entry too many at its end", lambda a: a[:-1]),
     ("one_too_many", "is right, but has an entry too many at its start", lambda a: a[1:]),
-    ("one_too_many", "is right, but has a column too many", lambda a: a[:, :-1]),
 ]
 # A name, a place in an array, and the index that picks it.
 REGIONS: list[tuple[str, str, Callable[[np.ndarray], Any]]] = [
@@ -80,11 +67,6 @@ REGIONS: list[tuple[str, str, Callable[[np.ndarray], Any]]] = [
     ("diagonal", "on its diagonal", lambda a: np.eye(len(a), dtype=bool)),
 ]
 MISFIT = (ValueError, IndexError, TypeError)  # a transform that does not suit these shapes
-
-
-def same(got: Any, model: Any) -> bool:
-    got, model = np.squeeze(got), np.squeeze(model)
-    return got.shape == model.shape and bool((near(got, model) & np.isfinite(got)).all())
 
 
 def relation(samples: Samples, exact: bool = False) -> Cause | None:
@@ -98,7 +80,7 @@ def relation(samples: Samples, exact: bool = False) -> Cause | None:
     if not all(each.got.size and each.right.size for each in samples):
         return None
     finders: list[Callable[[Samples], Iterator[Cause]]]
-    finders = [_argument, _transformed, _factor, _offset, _by_argument]
+    finders = [_argument, _transformed, _extent, factor, offset, _by_argument]
     finders = finders if exact else [_constant, *finders, _pattern, _twice, _axes]
     return next((cause for find in finders for cause in find(samples)), None)
 
@@ -139,89 +121,19 @@ def _twice(samples: Samples) -> Iterator[Cause]:
         for name, words, transform in table:
             with suppress(*MISFIT):
                 changed = [replace(s, **{side: transform(getattr(s, side))}) for s in samples]
-                for cause in _factor(changed, _formulas(samples)):
+                for cause in factor(changed, formulas_of(samples)):
                     yield Cause(name, f"{words}, except that it also {cause.sentence}")
 
 
-def _sizes(samples: Samples) -> dict[str, np.ndarray]:
-    """The counts and numbers among the arguments, as code, each with its value on every sample."""
-    found: dict[str, list[float]] = {}
-    for each in samples:
-        for name, arg in each.args.items():
-            sizes = {name: arg} if isinstance(arg, int | float) else {}
-            if isinstance(arg, np.ndarray):
-                sizes = {f"{name}.shape[{axis}]": size for axis, size in enumerate(arg.shape)}
-                sizes |= {f"{name}.sum()": arg.sum()} if arg.dtype == bool else {}
-            for code, size in sizes.items():
-                found.setdefault(code, []).append(size)
-    return {code: np.array(v, float) for code, v in found.items() if len(v) == len(samples)}
+def _extent(samples: Samples) -> Iterator[Cause]:
+    def begins(whole: np.ndarray, start: np.ndarray) -> bool:
+        return whole.ndim == start.ndim and same(whole[tuple(map(slice, start.shape))], start)
 
-
-def _formulas(samples: Samples) -> Iterator[tuple[str, np.ndarray]]:
-    sizes = _sizes(samples)
-    yield from sizes.items()
-    for code, size in sizes.items():
-        yield f"{code} / ({code} - 1)", size / (size - 1)
-        yield from ((f"{code} - 1", size - 1), (f"2 * {code}", 2 * size), (f"{code} / 2", size / 2))
-        yield f"sqrt({code})", np.sqrt(size)
-    for (one, first), (other, second) in permutations(sizes.items(), 2):
-        yield from ((f"{one} * {other}", first * second), (f"{one} / {other}", first / second))
-
-
-def _equal(ours: np.ndarray, theirs: Any) -> bool:
-    return bool(np.allclose(ours, theirs, rtol=1e-4, atol=0))
-
-
-def plain_factor(samples: Samples) -> Cause | None:
-    """A constant or one size. Any more choice, on top of another fault, would invite chance."""
-    return next(_factor(samples, _sizes(samples).items()), None)
-
-
-def _factor(samples: Samples, formulas: Formulas | None = None) -> Iterator[Cause]:
-    if any(each.got.shape != each.right.shape for each in samples):
-        return
-    ratios = np.array([np.vdot(s.got, s.right) / np.vdot(s.right, s.right) for s in samples])
-    kept = np.array([each.right.any() or each.got.any() for each in samples])  # 0 fits any factor
-    if kept.sum() < 2 or not all(
-        same(s.got / r, s.right) for s, r in compress(zip(samples, ratios), kept)
-    ):
-        return
-    ratios = ratios[kept]
-    if _equal(ratios, 1):
-        return
-    if _equal(ratios, ratio := ratios[0].item()):
-        words = f"{written(ratio, 4)} times the right value"
-        if ratio > 0:
-            words = (
-                f"{written(max(ratio, 1 / ratio), 4)} times too {'large' if ratio > 1 else 'small'}"
-            )
-        yield Cause("constant_factor", f"is {words}.")
-    for code, values in _formulas(samples) if formulas is None else formulas:
-        if _equal(ratios, values[kept]):
-            yield Cause(
-                "size_factor",
-                f"is `{code}` times {'too large' if ratios.min() >= 1 else 'the right value'}.",
-            )
-        if _equal(1 / ratios, values[kept]) and ratios.max() <= 1:
-            yield Cause("size_factor", f"is `{code}` times too small.")
-    if formulas is None and any(np.unique(each.right).size > 3 for each in samples):
-        yield Cause("common_factor", "is right but for one factor, which all its entries share.")
-
-
-def _offset(samples: Samples) -> Iterator[Cause]:
-    if any(each.got.shape != each.right.shape for each in samples):
-        return
-    gaps = np.array([np.median(each.got - each.right) for each in samples])
-    if not all(same(each.got - gap, each.right) for each, gap in zip(samples, gaps)):
-        return
-    too = "too large" if gaps[0] > 0 else "too small"
-    if _equal(gaps, gaps[0]):
-        yield Cause("constant_offset", f"is always {written(abs(gaps[0].item()), 4)} {too}.")
-    for code, sizes in _sizes(samples).items():
-        if np.ptp(sizes) and _equal(gaps, sizes * (step := gaps.sum() / sizes.sum())):
-            yield Cause("size_offset", f"is {too} by {written(abs(step), 4)} times `{code}`.")
-    if any(np.unique(each.right).size > 3 for each in samples):
-        yield Cause("common_offset", "is right but for one term, which all its entries share.")
+    if any(each.is_telling for each in samples):
+        if _holds(samples, lambda s: begins(s.right, s.got)):
+            yield Cause("too_short", "is right as far as it goes, but stops too soon.")
+        if _holds(samples, lambda s: begins(s.got, s.right)):
+            yield Cause("too_long", "begins with the right values, but goes on too far.")
 
 
 def _by_argument(samples: Samples) -> Iterator[Cause]:
@@ -263,11 +175,11 @@ def _pattern(samples: Samples) -> Iterator[Cause]:
 
 def _axes(samples: Samples) -> Iterator[Cause]:
     """The two shapes, in terms of the arguments' own."""
-    sizes = {code: values for code, values in _sizes(samples).items() if np.ptp(values)}
+    sizes = {code: values for code, values in sizes_in(samples).items() if np.ptp(values)}
 
     def shape(arrays: list[np.ndarray]) -> str:
         axes = zip(*(array.shape for array in arrays), strict=True)
-        fitting = [[code for code in sizes if _equal(sizes[code], lengths)] for lengths in axes]
+        fitting = [[code for code in sizes if equal(sizes[code], lengths)] for lengths in axes]
         return f"({', '.join(codes[0] for codes in fitting)}{',' * (len(fitting) == 1)})"
 
     with suppress(*MISFIT):

@@ -2,13 +2,13 @@
 
 import ast
 import copy
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cache
+from itertools import combinations
 from typing import Any
 
 from coursekit.checking.edits import alternatives, changed
+from coursekit.locating.editing import Edit, Scope, moves, rewrites
 
 ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.MatMult)
 COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
@@ -32,80 +32,13 @@ KEYWORDS |= {"rowvar": (False,), "bias": (True,), "reverse": (True,)}
 # What may have been left out around an expression `_`. NumPy is `np`, and `x` is any variable.
 AROUND = (
     "_.T; -_; _ ** 2; _ ** 0.5; _ / 2; _ * 2; _ + 1; _ - 1; np.log(_); np.exp(_); abs(_); 1 / _; "
+    "1 - _; "
     "~_; not _; _[::-1]; _[:, ::-1]; _[:, None]; _[0]; _[1:]; _.astype(float); _.astype(int); "
     "_.copy(); np.array(_); list(_); _.ravel(); np.sum(_); _.sum(0); _.sum(1); np.cumsum(_); "
     "np.diag(_); np.linalg.inv(_); np.maximum(_, 0)"
 )
+SIZES = ("len(x)", "x.shape[1]", "np.sum(x)")
 BESIDE = "_ - x; _ + x; _ * x; _ / x; _ / len(x); _[x]; x[_]"
-
-
-@dataclass(frozen=True)
-class Edit:
-    line: int
-    changes: list[tuple[ast.AST, str, Any]]  # a node, one of its fields, and the new value
-
-    @contextmanager
-    def applied(self) -> Iterator[None]:
-        """In place, since copying the tree would take longer than running it."""
-        olds = [(node, field, getattr(node, field)) for node, field, _ in self.changes]
-        try:
-            for change in self.changes:
-                setattr(*change)
-            yield
-        finally:
-            for old in olds:
-                setattr(*old)
-
-
-@dataclass(frozen=True)
-class Scope:
-    parameters: list[str]
-    variables: list[str]  # the parameters too
-
-
-Rewrite = Callable[[Any, Scope], Iterator[ast.AST]]
-
-
-def _scope(tree: ast.AST) -> Scope:
-    nodes = list(ast.walk(tree))
-    parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
-    stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-    return Scope(parameters, list(dict.fromkeys([*parameters, *stored])))
-
-
-def _rewrites(rewrite: Rewrite) -> Callable[[ast.stmt], Iterator[Edit]]:
-    """Every way to put one of `rewrite`'s nodes in the place of a node of the tree."""
-
-    def edits(tree: ast.stmt) -> Iterator[Edit]:
-        scope = _scope(tree)
-        for parent, field, index, node in list(_places(tree)):
-            for new in rewrite(node, scope):
-                value: Any = ast.fix_missing_locations(ast.copy_location(copy.copy(new), node))
-                if index is not None:
-                    siblings = getattr(parent, field)
-                    value = [*siblings[:index], value, *siblings[index + 1 :]]
-                yield Edit(node.lineno, [(parent, field, value)])
-
-    return edits
-
-
-def _places(tree: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.expr | ast.stmt]]:
-    """The outermost first. What is printed, raised or asserted is passed over."""
-    parents = [tree]
-    for parent in parents:  # which grows as it is read
-        for field, value in ast.iter_fields(parent):
-            for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
-                if isinstance(node, ast.AST) and not _is_aside(node):
-                    parents.append(node)
-                    if isinstance(node, ast.expr | ast.stmt):
-                        yield parent, field, index, node
-
-
-def _is_aside(node: ast.AST) -> bool:
-    match node:
-        case ast.Expr(ast.Constant() | ast.Call(ast.Name("print"))) | ast.Raise() | ast.Assert():
-            return True
-    return False
 
 
 @cache
@@ -131,10 +64,6 @@ def _slips(node: Any, scope: Scope) -> Iterator[ast.AST]:
         case ast.BinOp(left, op, right):
             yield from (changed(node, op=other()) for other in ARITHMETIC if type(op) is not other)
             yield from (left, right, changed(node, left=right, right=left))
-            if isinstance(left, ast.BinOp):  # brackets in the wrong place, or missing
-                yield changed(left, right=changed(node, left=left.right))
-            if isinstance(right, ast.BinOp):
-                yield changed(right, left=changed(node, right=right.left))
         case ast.BoolOp(values=values):
             yield from values
         case ast.Compare(ops=[op]):
@@ -163,6 +92,24 @@ def _slips(node: Any, scope: Scope) -> Iterator[ast.AST]:
         yield ast.Pass()
 
 
+def _other_brackets(node: Any, scope: Scope) -> Iterator[ast.AST]:
+    match node:
+        case ast.BinOp(ast.BinOp(a, _, b) as inner, _, c):  # (a + b) / c
+            yield changed(inner, right=changed(node, left=b))  # a + b / c
+            yield changed(inner, left=changed(node, left=a))  # a / c + b
+            if isinstance(c, ast.BinOp):  # a**2 - b**2, for (a - b)**2
+                yield changed(inner, left=changed(node, left=a, right=c.left))
+        case ast.BinOp(ast.Call(func, args) as call):  # sum(a)**2, for sum(a**2)
+            if args:
+                yield changed(call, args=[changed(node, left=args[0]), *args[1:]])
+            if isinstance(func, ast.Attribute):
+                yield changed(call, func=changed(func, value=changed(node, left=func.value)))
+        case ast.Call(args=[ast.BinOp() as inner, *rest]):  # and the other way round
+            yield changed(inner, left=changed(node, args=[inner.left, *rest]))
+    if isinstance(node, ast.BinOp) and isinstance(right := node.right, ast.BinOp):
+        yield changed(right, left=changed(node, right=right.left))
+
+
 def _relatives(name: str) -> list[str]:
     return [other for family in FAMILIES if name in family for other in family if other != name]
 
@@ -182,6 +129,10 @@ def _other_calls(call: ast.Call) -> Iterator[ast.AST]:
         yield changed(call, args=[*call.args[:i], *call.args[i + 1 :]])
     for dropped in call.keywords:
         yield changed(call, keywords=[kept for kept in call.keywords if kept is not dropped])
+    if any(keyword.arg == "axis" for keyword in call.keywords):  # another axis may need keeping
+        for axis in (0, 1):
+            kept = {"axis": axis, "keepdims": True}.items()
+            yield changed(call, keywords=[ast.keyword(name, ast.Constant(v)) for name, v in kept])
     for name, values in KEYWORDS.items() if isinstance(call.func, ast.Attribute) else ():
         for value in values:
             keywords = [*call.keywords, ast.keyword(name, ast.Constant(value))]
@@ -190,14 +141,33 @@ def _other_calls(call: ast.Call) -> Iterator[ast.AST]:
             )
 
 
+def _renamings(node: Any, scope: Scope) -> Iterator[ast.AST]:
+    """Another variable throughout a line, or two that change places."""
+    if not isinstance(node, ast.Assign | ast.AugAssign | ast.Return) or node.value is None:
+        return
+    used = [
+        n.id for n in ast.walk(node.value) if isinstance(n, ast.Name) and n.id in scope.variables
+    ]
+    maps = [{one: other, other: one} for one, other in combinations(dict.fromkeys(used), 2)]
+    maps += [
+        {old: new} for old in dict.fromkeys(used) if used.count(old) > 1 for new in scope.variables
+    ]
+    for names in maps:
+        value = copy.deepcopy(node.value)
+        for each in ast.walk(value):
+            if isinstance(each, ast.Name):
+                each.id = names.get(each.id, each.id)
+        yield changed(node, value=value)
+
+
 def _other_names(node: Any, scope: Scope) -> Iterator[ast.AST]:
     """Another variable, or a size in the place of a fixed number or of the wrong size."""
     match node:
         case ast.Name(name) if name in scope.variables:
             yield from (changed(node, id=other) for other in scope.variables if other != name)
-        case ast.Constant(int(value)) if value > 1:
+        case ast.Constant(int(value)):
             yield from (ast.Name(name, ast.Load()) for name in scope.variables)
-            yield from _sizes(node, scope)
+            yield from _sizes(node, scope) if value > 1 else ()
         case (
             ast.Call(ast.Name("len"))
             | ast.Attribute(attr="size")
@@ -207,7 +177,7 @@ def _other_names(node: Any, scope: Scope) -> Iterator[ast.AST]:
 
 
 def _sizes(node: ast.expr, scope: Scope) -> Iterator[ast.AST]:
-    return (_filled(code, node, x) for x in scope.parameters for code in ("len(x)", "x.shape[1]"))
+    return (_filled(code, node, x) for x in scope.parameters for code in SIZES)
 
 
 def _is_value(node: Any, scope: Scope) -> bool:
@@ -229,41 +199,10 @@ def _missing_terms(node: Any, scope: Scope) -> Iterator[ast.AST]:
         yield from (_filled(code, node, x) for x in scope.variables for code in BESIDE.split("; "))
 
 
-def _moves(tree: ast.stmt) -> Iterator[Edit]:
-    """Statements that are indented too far or too little, or that come in the wrong order."""
-    for parent in list(ast.walk(tree)):
-        block = getattr(parent, "body", None)
-        for i, inner in enumerate(block) if isinstance(block, list) else ():
-            before, after = block[:i], block[i + 1 :]  # type: ignore[index]
-            if after:
-                yield Edit(inner.lineno, [(parent, "body", [*before, after[0], inner, *after[1:]])])
-            if not isinstance(inner, ast.For | ast.While | ast.If):
-                continue
-            body = inner.body
-            # Each is the statement moved, the outer block, and the inner one.
-            moves = [(body[0], [*before, body[0], inner, *after], body[1:])]
-            moves += [
-                (body[j], [*before, inner, *body[j:], *after], body[:j]) for j in range(len(body))
-            ]
-            moves += [
-                (after[0], [*before, inner, *after[j:]], [*body, *after[:j]])
-                for j in range(1, len(after) + 1)
-            ]
-            moves += [
-                (s, [*(b for b in before if b is not s), inner, *after], [s, *body]) for s in before
-            ]
-            for moved, outside, inside in moves:
-                yield Edit(moved.lineno, [(parent, "body", outside), (inner, "body", inside)])
-            while isinstance(deeper := body[-1], ast.For | ast.While | ast.If):  # out of several
-                *kept, moved = body = deeper.body
-                outside = [*before, inner, moved, *after]
-                yield Edit(moved.lineno, [(parent, "body", outside), (deeper, "body", kept)])
-
-
 def _first_round(tree: ast.stmt) -> Iterator[Edit]:
-    yield from _moves(tree)
-    yield from _rewrites(_slips)(tree)
-    yield from _rewrites(_other_names)(tree)
+    yield from moves(tree)
+    for rewrite in (_slips, _other_brackets, _other_names, _renamings):
+        yield from rewrites(rewrite)(tree)
 
 
-ROUNDS = (_first_round, _rewrites(_missing_steps), _rewrites(_missing_terms))
+ROUNDS = (_first_round, rewrites(_missing_steps), rewrites(_missing_terms))

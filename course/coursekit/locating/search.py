@@ -16,8 +16,9 @@ from coursekit.checking import Case, CaseSet, Response
 from coursekit.checking.evidence import pieces
 from coursekit.checking.running import respond
 from coursekit.checking.stopwatch import OutOfTime, time_limit
+from coursekit.locating.editing import Edit
 from coursekit.locating.program import Definition, Program
-from coursekit.locating.repairs import ROUNDS, Edit
+from coursekit.locating.repairs import ROUNDS
 
 CPU_LIMIT = 0.75  # seconds, from the start of the process
 MEMORY_LIMIT = 2 * 2**30
@@ -80,7 +81,7 @@ class Search:
             ),
             [],
         )
-        self.patience = CPU_LIMIT
+        self.patience, self.changes_arguments = CPU_LIMIT, False
 
     def findings(self) -> Iterator[dict[str, Any]]:
         """Those of the first round that has any: a later round's edits are less like slips."""
@@ -94,14 +95,15 @@ class Search:
         for edits_of in ROUNDS:
             found = False
             for place, definition in enumerate(reversed(suspects)):
-                settled = set()
+                settled = set()  # lines that need no more edits
                 for edit in edits_of(definition.statement):
                     if time.process_time() > CPU_LIMIT:
                         return
                     if edit.line not in settled and (result := self._tried(definition, edit)):
                         mended, is_all = result
                         found, line = True, definition.cell[edit.line - 1].strip()
-                        settled |= {edit.line} if is_all else set()
+                        if is_all:
+                            settled.add(edit.line)
                         where = {"line": line, "place": (place, edit.line)}
                         yield {**where, "mended": sorted(mended), "is_all": is_all}
                 definition.run(self.namespace)
@@ -116,13 +118,14 @@ class Search:
             return None
         if not any(map(self._improves, {self.job.shown, *self.simplified[:1]})):
             return None
-        after = {}
+        after, self.changes_arguments = {}, False
         for i in (*self.judged, *self.simplified):
             after[i] = self._run(i)
             if time.process_time() > CPU_LIMIT + 0.1 or not after[i] >= self.before[i]:
                 return None
         mended = {(i, part) for i in after for part in after[i] - self.before[i]}
-        if all(after[i] == self.parts for i in self.judged):
+        is_whole = len(self.judged) == len(self.job.case_set.cases) and not self.changes_arguments
+        if is_whole and all(after[i] == self.parts for i in self.judged):
             return {(i, part) for i in after for part in self.parts}, True
         return (mended, False) if self._is_no_accident(after) else None
 
@@ -139,9 +142,8 @@ class Search:
         groups = [[i for i in self.judged if not self.cases[i].edge]]
         for kind in {self.cases[i].kind for i in self.judged}:
             group = [i for i in self.judged if self.cases[i].kind == kind]
-            groups += (
-                [group] if len(group) > 1 and not self.cases[group[-1]].expected.is_trivial else []
-            )
+            if len(group) > 1 and not self.cases[group[-1]].expected.is_trivial:
+                groups.append(group)
         return any(
             all(part in after[i] for i in group) and part not in self.before[group[-1]]
             for group in groups
@@ -153,7 +155,9 @@ class Search:
         scale = 1 if number == self.job.shown else 20  # the case shown is among the smallest
         try:
             with time_limit(scale * self.patience, CPU_LIMIT * 5, self.namespace):
-                return self._right(number, respond(self.namespace[self.job.program.name], call))
+                response = respond(self.namespace[self.job.program.name], call)
+            self.changes_arguments |= bool(response.changed)
+            return self._right(number, response)
         except (Exception, OutOfTime):
             return set()
 
