@@ -73,8 +73,8 @@ def with_replacement(X: Matrix, k: int, rng: Generator) -> Matrix:
 
 
 @START.mistake(
-    "every call returns the same rows. Either you take fixed rows, or you make a seeded generator "
-    "of your own. Draw with the `rng` that you are given."
+    "every call returns the same rows. Either you take fixed rows, or draw from too few of them, "
+    "or make a seeded generator of your own."
 )
 def never_varies(X: Matrix, k: int, rng: Generator) -> Matrix:
     return X[:k].copy()
