@@ -55,7 +55,9 @@ def _changes(names: Sequence[str], inputs: list[Args]) -> list[Change]:
         for place, (name, values) in enumerate(columns)
         if all(map(suits, values)) and (np.ndim(values[0]) == 0 or data not in (None, place))
     ]
-    if columns and all(_array(value, "f") for value in columns[0][1]):
+    firsts = columns[0][1] if columns else [None]
+    # A table that is always square holds distances or the like, whose mean has no meaning.
+    if all(_array(value, "f") for value in firsts) and not all(map(_is_square, firsts)):
         name = names[0]
         when = f"{'each column of ' * (inputs[0][0].ndim > 1)}`{name}` has mean 0"
         lesson = "so look at what you do with the mean"

@@ -164,3 +164,13 @@ def quantize(image, palette):
 """
     example = course_verdict("quantize", source).example
     assert "at [1, 2, 0]; 1 of the" in example and "an array of shape" not in example
+
+
+def test_a_table_of_distances_is_not_centred():
+    def spread(D):
+        """The largest distance."""
+        return D.max()
+
+    square = Exercise(spread, lambda rng: rng.uniform(size=(5, 5))).visible_cases()
+    assert not any("centred" in simple.name for simple in square.simplifications)
+    assert any("centred" in simple.name for simple in MOMENTS.simplifications)

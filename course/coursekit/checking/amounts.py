@@ -62,7 +62,7 @@ def formulas_of(samples: Samples) -> Iterator[tuple[str, np.ndarray]]:
 
 
 def equal(ours: np.ndarray, theirs: Any) -> bool:
-    return bool(np.allclose(ours, theirs, rtol=1e-4, atol=0))
+    return bool((abs(ours - theirs) < 1e-4 * abs(ours)).all())
 
 
 def plain_factor(samples: Samples) -> Cause | None:

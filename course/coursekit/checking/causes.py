@@ -153,7 +153,8 @@ def _ignored_arguments(evidence: Evidence, unread: Sequence[int]) -> Iterator[Ca
     # The global generator may stand in for the one that is given.
     names = [name for i, (name, arg) in enumerate(args) if i in unread and not is_generator(arg)]
     results = (evidence.responses[i].result for i in evidence.failed)
-    if names and any(not isinstance(result, Failure | str) for result in results):
+    is_open = evidence.case_set.qualities  # a scored answer may use whatever it likes
+    if names and not is_open and any(not isinstance(each, Failure | str) for each in results):
         sentence = f"your function never uses `{'` or `'.join(names)}`."
         yield Cause("ignores_argument", sentence, is_aside=True)
 

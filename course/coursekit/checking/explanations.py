@@ -25,6 +25,7 @@ ADVICE = {
     "could not be broadcast": "Two shapes do not line up from the right. Try printing both.",
     "mismatch in its core dimension": "In A @ B, A needs as many columns as B has rows.",
     "must be of integer (or boolean) type": "An index must hold integers, and this one does not.",
+    "contains NaN": "scikit-learn refuses missing values here. Fill them in first.",
     "is not defined": "Check the spelling, and that the cell which defines it has been run.",
 }
 
