@@ -7,6 +7,7 @@ import random
 import time
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 from autograde.course import open_course
 from autograde.gradebook.rows import UNMARKED, GradeRow, ScoredPart
@@ -14,7 +15,7 @@ from autograde.intake.records import Receipt, Student
 from autograde.lesson import Lesson
 from autograde.results import Outcome, Part, Result
 from autograde.similarity.matches import find_matches
-from autograde.similarity.sources import lesson_text
+from autograde.similarity.sources import known_mistakes, lesson_text
 from benchmarks.copying_class import disguised, honest_code, honest_prose, reworded
 
 CLASSES = {
@@ -100,7 +101,9 @@ def measure(lesson: Lesson, size: int, rng: random.Random, tally: Counter[str]) 
     rng.shuffle(members)
     rows = [as_row(number, lesson, work) for number, (_, work) in enumerate(members)]
     start = time.process_time()
-    matches = find_matches(rows, lesson.published, lesson_text(lesson))
+    matches = find_matches(
+        rows, lesson.published, lesson_text(lesson), partial(known_mistakes, lesson)
+    )
     tally["seconds"] += time.process_time() - start
 
     found = set()

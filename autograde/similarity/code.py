@@ -5,7 +5,7 @@ import keyword
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 Form = tuple[str | int, ...]
@@ -47,12 +47,13 @@ def canonical(code: str) -> Form:
     )
 
 
-def surprise(holders: Mapping[Form, int]) -> Callable[[Form], float]:
-    """How unlikely each form is, in bits, by an n-gram model of the answers that differ from it.
+def surprise(holders: Mapping[Form, int], usual: Iterable[Form] = ()) -> Callable[[Form], float]:
+    """How unlikely each form is, in bits, by an n-gram model of the answers that differ from it
+    and of the `usual` forms.
 
     Code that only combines the class's usual choices takes a few bits, however long it is.
     """
-    counts: Counter[Form] = Counter()
+    counts = Counter(run for form in usual for run in _runs(form))
     for form, number in holders.items():
         counts.update(_runs(form) * number)
     contexts: Counter[Form] = Counter()

@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from autograde.gradebook.rows import GradeRow
 from autograde.results import Outcome, Result
@@ -16,6 +17,7 @@ HOLDER_BITS = 4  # and for each holder: the more have it, the likelier it is a n
 WRONG_BITS = 16  # two people seldom make the same mistake, unless it is a known one
 ALL_CODE = "all exercises"
 Answers = Sequence[tuple[GradeRow, Result]]
+Mistakes = Callable[[], Iterable[str]]  # the code of the known ones, which is slow to get
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,10 @@ class Match:
 
 
 def find_matches(
-    rows: Iterable[GradeRow], published: Mapping[str, Sequence[str]], lesson_text: str
+    rows: Iterable[GradeRow],
+    published: Mapping[str, Sequence[str]],
+    lesson_text: str,
+    mistakes: Mistakes = tuple,
 ) -> list[Match]:
     """A team's work is compared once, under its first member."""
     work: dict[object, GradeRow] = {}
@@ -49,19 +54,22 @@ def find_matches(
         if kind == "question":
             matches += _in_prose(name, found, published.get(name, ()), given, rare)
         elif kind == "exercise":
-            matches += _in_code(name, found, published.get(name, ()), rare)
+            matches += _in_code(name, found, published.get(name, ()), mistakes, rare)
     # Answers that are each too short to tell may be long and rare together.
     known = {(m.row.student.id, m.other and m.other.student.id) for m in matches if m.is_code}
-    whole = _in_code(ALL_CODE, [(row, _all_code(row)) for row in work.values()], (), rare)
+    together = [(row, _all_code(row)) for row in work.values()]
+    whole = _in_code(ALL_CODE, together, (), mistakes, rare)
     matches += (m for m in whole if (m.row.student.id, m.other and m.other.student.id) not in known)
     return sorted(matches, key=lambda m: (m.row.student.id, m.other.student.id if m.other else ""))
 
 
 def _all_code(row: GradeRow) -> Result:
-    results = (each.result for each in row.parts if each.part.kind == "exercise")
+    results = [each.result for each in row.parts if each.part.kind == "exercise"]
     answers = [r.answer for r in results if r.outcome != Outcome.NOT_ATTEMPTED]
     code = "\n\n".join(answers) if len(answers) > 1 else ""
-    return Result(ALL_CODE, "exercise", 1.0, Outcome.PASSED, code)
+    return Result(
+        ALL_CODE, "exercise", 1.0, Outcome.PASSED, code, "".join(r.diagnosis for r in results)
+    )
 
 
 def _in_prose(
@@ -84,7 +92,9 @@ def _in_prose(
         yield Match(answers[i][0], answers[j][0], name, evidence, texts[i], texts[j], False)
 
 
-def _in_code(name: str, answers: Answers, solutions: Sequence[str], rare: int) -> Iterator[Match]:
+def _in_code(
+    name: str, answers: Answers, solutions: Sequence[str], mistakes: Mistakes, rare: int
+) -> Iterator[Match]:
     model = {canonical(solution): solution for solution in solutions}
     holders = defaultdict(list)
     for row, result in answers:
@@ -95,16 +105,21 @@ def _in_code(name: str, answers: Answers, solutions: Sequence[str], rare: int) -
             evidence = f"it has the published solution's line '{SOLUTION_MARK}'"
             solution = model.get(form, solutions[-1])
             yield Match(row, None, name, evidence, result.answer, solution, True)
-    bits = surprise({form: len(same) for form, same in holders.items()})
+    sizes = {form: len(same) for form, same in holders.items()}
+    bits = surprise(sizes)
+    # The usual way to make a known mistake is as natural as the usual way to be right.
+    knowing_mistakes = cache(lambda: surprise(sizes, map(canonical, mistakes())))
     by_chance = 2 * math.log2(len(answers) or 1)
     for form, same in holders.items():
         is_odd = all(r.outcome != Outcome.PASSED and not r.diagnosis for _, r in same)
+        needed = by_chance + SPARE_BITS + HOLDER_BITS * len(same) - WRONG_BITS * is_odd
         if (
             len(same) > rare
             or (len(same) == 1 and form not in model)
             or len(form) < (LONG_WRONG_CODE if is_odd else LONG_CODE)
             or (not is_odd and 2 * len(same) > len(answers))
-            or bits(form) + WRONG_BITS * is_odd < by_chance + SPARE_BITS + HOLDER_BITS * len(same)
+            or bits(form) < needed
+            or (any(r.diagnosis for _, r in same) and knowing_mistakes()(form) < needed)
         ):
             continue
         how = f"apart from names and comments; {len(same)} of {len(answers)} answers have it"

@@ -10,7 +10,7 @@ import pytest
 from autograde.course import open_course
 from autograde.similarity.code import canonical
 from autograde.similarity.matches import find_matches
-from autograde.similarity.sources import lesson_text
+from autograde.similarity.sources import known_mistakes, lesson_text
 from benchmarks import copying
 from benchmarks.copying_class import disguised, honest_code
 from tests.pages.rows import exercise, question, row
@@ -145,3 +145,15 @@ def test_planted_copies_are_found_in_a_simulated_class():
     copying.measure(LESSON, 120, random.Random(0), tally)
     assert tally["found"] >= 0.6 * tally["groups"]
     assert tally["right"] >= 4 * tally["false"]
+
+
+def test_the_usual_way_to_make_a_known_mistake_is_no_copying():
+    def pairs(code, mistakes):
+        made = [exercise("wrong", code, "run_kmeans", diagnosis="known")] * 2
+        right = [exercise(answer=SHORT, name="run_kmeans")] * 20
+        rows = [row(str(n), answer) for n, answer in enumerate(made + right)]
+        return len(find_matches(rows, {}, "", lambda: mistakes))
+
+    known = list(known_mistakes(LESSON))
+    assert (pairs(max(known, key=len), []), pairs(max(known, key=len), known)) == (1, 0)
+    assert pairs(LONG, known) == 1
