@@ -25,7 +25,7 @@ from autograde.intake.archive import (
 from autograde.intake.layouts import lms_layout
 from autograde.intake.records import Receipt
 from autograde.submission import Cell, Notebook, Unreadable, read_notebook
-from autograde.submission.recognition import is_surely, recognise, share_attempted
+from autograde.submission.recognition import has_a_signature, is_surely, recognise, share_attempted
 
 MAX_ZIP_NESTING = 2  # a student's zip, and a zip inside that
 MAX_UNZIPPED_BYTES = 200 * MB  # of what has to be read in one student's zip, nested ones included
@@ -53,6 +53,7 @@ class Item:
     container: tuple[str, str]  # the path and digest of the file that the download holds
     done: float = 0.0  # the share of the lesson that was attempted
     sure: bool = False  # of the lesson
+    likely: bool = False  # not sure, but it has an exercise's signature
     broken: bool = False  # it was meant as a notebook, but is none
     companion: bool = False  # code or data that a notebook beside it may use
 
@@ -75,7 +76,8 @@ def inspect_all(
     path: Path, claims: Sequence[tuple[File, Receipt]], course: Course, keep: Keep
 ) -> list[Item]:
     """Read, keep and inspect each file of the download at `path`; a large one, in parallel."""
-    count = min(os.cpu_count() or 1, 16, sum(file.size for file, _ in claims) // BYTES_PER_PROCESS)
+    worth = sum(file.size for file, _ in claims) // BYTES_PER_PROCESS
+    count = min(os.cpu_count() or 1, 16, len(claims), worth)
     if count < 2:
         return [item for claim in claims for item in _inspect(*claim, course, keep)]
     named = [(file.parts, receipt) for file, receipt in claims]
@@ -162,7 +164,7 @@ def _notebook(item: Item, data: bytes, course: Course) -> Item:
         return _refused(item, FOREIGN, broken=False)
     lesson, receipt = course.lessons[name], replace(item.receipt, lesson=name)
     done, sure = share_attempted(notebook, lesson), is_surely(notebook, lesson, course)
-    return Item(receipt, item.container, done, sure)
+    return Item(receipt, item.container, done, sure, not sure and has_a_signature(notebook, lesson))
 
 
 def _student_zip(file: File, nesting: int) -> list[File]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from autograde.course import Course
 from autograde.errors import UserError
 from autograde.files import digest
-from autograde.intake.archive import File, Refused, open_download
+from autograde.intake.archive import File, Refused, is_work, is_zip, open_download
 from autograde.intake.choice import choose_each, choose_for, lesson_meant, passed_over, receipt_for
 from autograde.intake.contents import KIT, LITTER, Item, Keep, inspect_all, is_kit, is_litter
 from autograde.intake.folders import folder_layout, is_loose
@@ -43,6 +43,9 @@ def read_download(
                 return replace(download, name=name, roster=())
 
         layout = lms_layout(own) or folder_layout(own, list(course.lessons))
+        if _is_one_students_zip(path, layout, known, course):
+            files = own = [File((path.name,), path.read_bytes, path.stat().st_size)]
+            layout = folder_layout(own, [])
         claims = [(file, receipt) for file, receipts in layout.items() for receipt in receipts]
         _require_times([receipt for _, receipt in claims])
         items = inspect_all(path, claims, course, keep)
@@ -64,6 +67,16 @@ def _digest(path: Path, files: Sequence[File]) -> str:
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
     return digest(repr([(file.path, file.digest()) for file in files]))
+
+
+def _is_one_students_zip(path: Path, layout: Layout, known: Container[str], course: Course) -> bool:
+    """It is named after a student, and holds no other's work: lessons, or one folder or file."""
+    if not (path.is_file() and is_zip(path.name) and path.stem in known):
+        return False
+    inside = [r for receipts in layout.values() for r in receipts if is_work(r.filename)]
+    owners = {r.account for r in inside if not any(name in r.account for name in course.lessons)}
+    is_plain = all(r.platform == "folder" and r.account not in known for r in inside)
+    return is_plain and len(owners) <= 1
 
 
 def _require_times(receipts: Sequence[Receipt]) -> None:
@@ -96,7 +109,9 @@ def _chosen(
     held = sorted({lesson for download in earlier for lesson in download.lessons})
     common = list(worked_on(hand_ins))
     likely = [*reversed(common), *_commonest(hand_ins, course)] or held * (len(held) == 1)
-    require_the_course(hand_ins, named, not set(held).isdisjoint(likely[:1]))
+    before = (r for download in earlier for r in download.receipts if r.lesson in likely[:1])
+    last = {receipt.student.id: receipt for receipt in before}
+    require_the_course(hand_ins, named, {id: r.digest for id, r in last.items() if not r.problem})
     if not (named or likely):
         raise Refused("no notebook in it tells its lesson; name that with --lesson")
     from_lms = any(items[0].receipt.platform != "folder" for items in hand_ins)

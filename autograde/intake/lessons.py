@@ -1,7 +1,7 @@
 """Tell which lesson a download is for, or refuse to guess."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from autograde.intake.archive import Refused
 from autograde.intake.contents import FOREIGN, Item
@@ -56,25 +56,46 @@ def _same_assignment(hand_ins: HandIns, earlier: Sequence[Download]) -> str:
     return ""
 
 
-def require_the_course(hand_ins: HandIns, named: str, replaces_work: bool) -> None:
-    """Refuse another assignment's download, even if a file or two in it look like a lesson."""
+def require_the_course(hand_ins: HandIns, named: str, graded: Mapping[str, str]) -> None:
+    """Refuse another assignment's download, even if a file or two in it look like a lesson.
+
+    `graded` has, by student, the digest of the readable work that this download would replace.
+    """
     rest = [items for items in hand_ins if not any(_is_ours(item, named) for item in items)]
     ours = len(hand_ins) - len(rest)
-    foreign = sum(any(item.receipt.problem == FOREIGN for item in items) for items in rest)
+    foreign = [items for items in rest if any(i.receipt.problem == FOREIGN for i in items)]
     receipts = [item.receipt for items in hand_ins for item in items]
     readable = any(not receipt.problem for receipt in receipts)
     if named:
-        accepted = ours >= max(foreign, readable)
+        accepted = ours >= max(len(foreign), readable)
     elif readable:
-        accepted = ours >= max(foreign, 1, replaces_work * len(hand_ins) / 2)
+        # Little evidence will do while nothing is against it, and no grade is at stake.
+        is_likely = ours or any(item.likely for items in rest for item in items)
+        needed = len(foreign) + bool(_replacing(foreign, graded))  # a tie replaces nothing
+        accepted = bool(is_likely) and ours >= max(needed, _replacing(rest, graded))
     else:
         accepted = len(hand_ins) == 1 and any(item.broken for item in hand_ins[0])
     if not accepted:
         few = f"only {ours} of its {len(hand_ins)} students handed in a"
-        example = next((f" ({r.path}: {r.problem})" for r in receipts if r.problem), "")
+        causes = [f"{r.path}: {r.problem}" for r in receipts if r.problem] or [
+            f"{item.receipt.path}: nothing but a function points to {item.receipt.lesson}"
+            for items in rest
+            for item in items
+            if not item.sure
+        ]
+        example = f" ({causes[0]})" if causes else ""
         hint = "" if named else "; if it is meant for a lesson, name that with --lesson"
         what = f"notebook of {named or 'this course'}{example}{hint}"
         raise Refused(f"{few if ours and readable else 'it holds no'} {what}")
+
+
+def _replacing(hand_ins: HandIns, graded: Mapping[str, str]) -> int:
+    """How many of these would take the place of other work."""
+    return sum(
+        (held := graded.get(items[0].receipt.student.id)) is not None
+        and all(item.receipt.digest != held for item in items)
+        for items in hand_ins
+    )
 
 
 def _is_ours(item: Item, named: str) -> bool:

@@ -6,12 +6,14 @@ from functools import cache
 
 from autograde.course import Course
 from autograde.lesson import Lesson
-from autograde.submission.notebook import Notebook
+from autograde.submission.notebook import Notebook, read_notebook
 from coursekit.editions import cell_digest
 
 MOST_FOR_CELLS = 3  # so that a long lesson does not outvote a short one
 _NAMED = re.compile(r"""(def |check\()[ "']{0,9}(\w+)""")
 _DEFINED = re.compile(r"(?m)def (\w+)|^(\w+) ?=")
+_HEADER = re.compile(r"def (\w{1,99})\(([^)]{0,500})")
+_ARGUMENT = re.compile(r"(?:^|,)\s*(\w+)")
 _RETURN = re.compile(r"(?m)^[ \t]+return\b")
 
 
@@ -38,6 +40,23 @@ def is_surely(notebook: Notebook, lesson: Lesson, course: Course) -> bool:
         or kinds["text"] > 1
         or 2 * kinds["def "] > len(lesson.exercise_names)
     )
+
+
+def has_a_signature(notebook: Notebook, lesson: Lesson) -> bool:
+    """Whether it defines an exercise with the lesson's own names for the arguments."""
+    defined = set().union(*(_signatures(cell.source) for cell in notebook.cells))
+    return not defined.isdisjoint(_stubs(lesson))
+
+
+@cache
+def _stubs(lesson: Lesson) -> set[tuple[str, ...]]:
+    cells = read_notebook(lesson.blank.read_bytes()).cells
+    stubs = (cell.source for cell in cells if cell.grade_id in lesson.exercise_names)
+    return set().union(*map(_signatures, stubs))
+
+
+def _signatures(code: str) -> set[tuple[str, ...]]:
+    return {(name, *_ARGUMENT.findall(rest)) for name, rest in _HEADER.findall(code)}
 
 
 def share_attempted(notebook: Notebook, lesson: Lesson) -> float:

@@ -152,6 +152,31 @@ def test_another_assignments_download_is_refused(week, platform, uploads):
         week(platform, 2, *uploads)
 
 
+@every_lms
+def test_a_tie_between_the_course_and_a_project_replaces_nothing(week, platform):
+    week(platform, 1, work(NEXT), work(NEXT))
+    with pytest.raises(UserError, match="only 1 of its 2"):
+        week(platform, 2, work(NEXT, 1), OWN)
+
+
+@every_lms
+@pytest.mark.parametrize("others", [(b"%PDF", b"{"), (OWN,)])
+def test_a_download_may_come_again_with_the_same_unreadable_files(week, platform, others):
+    for by in "ab":
+        week(platform, 1, work(NEXT, by=by), *others)
+    assert week.counted(NEXT)[0] == digest(work(NEXT, by="b"))
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_a_bare_answer_is_the_courses_while_no_grade_is_at_stake(week, platform):
+    bare = project("def assign_clusters(X: Matrix, centroids):\n    return 0")
+    with pytest.raises(UserError, match=f"nothing but a function points to {NEXT}"):
+        week(platform, 1, ALIKE, ALIKE)
+    assert week(platform, 1, bare).lessons == week(platform, 2, bare, bare).lessons == [KMEANS]
+    with pytest.raises(UserError, match="--lesson"):
+        week(platform, 3, bare + b" ", bare + b" ")
+
+
 def test_naming_a_lesson_does_not_make_other_work_of_it(week):
     for uploads in [(ALIKE, OWN, OWN), (work(KMEANS), work(KMEANS))]:
         with pytest.raises(UserError, match=f"notebook of {NEXT}"):
