@@ -2,8 +2,9 @@
 
 import json
 import secrets
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -165,8 +166,8 @@ def _check(directory: ClassDirectory, create: bool) -> int:
                 "use the version of the course that made it."
             )
         return found
-    if (root / "gradebook.db").exists() and any(root.glob(f"submitted/*/*/{OLD_RECEIPT}")):
-        return 1  # the two that a backup of format 1 was to hold
+    if _is_old_backup(root):
+        return 1 if any(root.glob(f"submitted/*/*/{OLD_RECEIPT}")) else FORMAT
     if not create:
         raise UserError(f"{root} is not a class directory: name one with --class-dir.")
     if root.exists() and not root.is_dir():
@@ -177,3 +178,12 @@ def _check(directory: ClassDirectory, create: bool) -> int:
             "give --class-dir a new folder."
         )
     return FORMAT
+
+
+def _is_old_backup(root: Path) -> bool:
+    """Whether it holds a class's gradebook.db and submitted/, which release 1.0.0 said to keep."""
+    if not ((root / "gradebook.db").is_file() and (root / "submitted").is_dir()):
+        return False
+    with suppress(sqlite3.Error), closing(sqlite3.connect(root / "gradebook.db")) as db:
+        return bool(db.execute("SELECT 1 FROM autograde_result").fetchone())
+    return False

@@ -13,7 +13,8 @@ from sqlite3 import Connection
 
 from autograde.classroom.changes import store_totals
 from autograde.classroom.directory import OLD_RECEIPT, ClassDirectory
-from autograde.classroom.downloads import add_download, receiving
+from autograde.classroom.downloads import add_download, load_downloads, receiving
+from autograde.classroom.submitted import disown
 from autograde.errors import UserError
 from autograde.gradebook.senders import note_senders
 from autograde.gradebook.tables import open_gradebook, transaction
@@ -21,6 +22,7 @@ from autograde.intake.contents import Keep
 from autograde.intake.layouts import BLIND_NAMES
 from autograde.intake.names import letters
 from autograde.intake.records import Download, Receipt, Student, Unused
+from autograde.intake.settling import settle
 
 ROSTER, UNUSED = "roster.json", "unused.json"
 
@@ -32,10 +34,11 @@ def migrate(directory: ClassDirectory) -> None:
         paths = sorted(directory.root.glob(f"submitted/*/*/{OLD_RECEIPT}"))
         facts = [receipt for path in paths for receipt in _facts(directory, path, keep)]
         uploads, edits = [r for r in facts if not r.replaces], [r for r in facts if r.replaces]
-        # Should two ids prove to be one student, what was exported before still counts.
-        uploads.sort(key=lambda receipt: (receipt.platform != "folder", not receipt.anonymous))
+        uploads.sort(key=lambda receipt: not receipt.anonymous)  # the named upload is the later
         add_download(directory, Download("", "upgrade", tuple(uploads), unused, roster=roster), 1)
         add_download(directory, Download("submitted/", "edits", tuple(edits)), 2)
+    counting = settle(load_downloads(directory)).handins
+    disown(directory, sorted({(r.student.id, r.lesson) for r in uploads} - counting.keys()))
     _migrate_gradebook(directory, uploads)
     _note_totals(directory.root)
 

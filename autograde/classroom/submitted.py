@@ -159,6 +159,11 @@ class Submitted:
             shutil.copy(self._root / file.path, free, follow_symlinks=False)
 
 
+def disown(directory: ClassDirectory, keys: Sequence[Key]) -> None:
+    """Have these folders removed as showing nothing that counts, and not taken for new work."""
+    write(directory.root / STAMPS, json.dumps([[*key, "", ""] for key in keys]))
+
+
 def _folders_in(folder: Path | str) -> list[str]:
     try:
         with os.scandir(folder) as entries:

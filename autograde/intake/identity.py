@@ -88,6 +88,8 @@ class _People:
         person = self._of[sender] = person.now
         is_name = not receipt.anonymous and not (receipt.platform == "folder" and person.id)
         person.platforms.add(receipt.platform)
+        if keeps_id and is_name:  # every row of an upgraded class stays as it was
+            person.accounts["upgrade"] = said.id
         if receipt.platform == "folder":
             person.accounts["download", number] = receipt.account
         elif receipt.anonymous and receipt.platform == "canvas":

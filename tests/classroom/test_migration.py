@@ -24,7 +24,8 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from autograde.classroom.directory import open_class
 from autograde.errors import UserError
-from tests.classroom.classes import LESSON, QUESTION, SECOND, contents, run, table
+from autograde.files import digest
+from tests.classroom.classes import LESSON, QUESTION, SECOND, contents, notebook, run, table
 
 # Opens the class, and is killed at the given step that changes a file or ends a transaction.
 KILLED = """
@@ -92,6 +93,30 @@ def test_every_grade_mark_and_file_is_as_it_was(old):
     (old.root / "source" / LESSON / f"{LESSON}.ipynb").unlink()  # which puts the exercise back
     old.refresh()
     assert old.scores("simulateda_101")[SECOND.name] == 0.5
+
+
+def copy_work(old, student, new_id, data=None, **said):
+    """Another folder in submitted/, as the release would have made it."""
+    source, folder = (old.root / "submitted" / id / LESSON for id in (student, new_id))
+    shutil.copytree(source, folder)
+    stored = json.loads((folder / ".receipt.json").read_bytes())
+    stored["receipt"] |= said | {"student": {"id": new_id}, "account": new_id}
+    if data:
+        (folder / f"{LESSON}.ipynb").write_bytes(data)
+        stored["digest"] = digest(data)
+    (folder / ".receipt.json").write_text(json.dumps(stored))
+
+
+def test_no_row_is_joined_to_another_but_an_anonymous_one(old):
+    before = totals(old.root / "grades.csv")
+    copy_work(old, "simulateda_101", "101", notebook(None), platform="folder", attempt=0)
+    copy_work(old, "simulateda_101", "anon_x")
+    assert not old.refresh().changes
+    after = totals(old.root / "grades.csv")
+    assert (after.items() >= before.items(), after["101", LESSON][0]) == (True, "graded")
+    assert not (old.root / "submitted" / "anon_x").exists()
+    with pytest.raises(UserError, match="before the upgrade"):
+        old.undo()
 
 
 def test_the_backup_that_format_1_advised_opens_with_its_marks(old):
