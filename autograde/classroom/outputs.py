@@ -14,15 +14,19 @@ from autograde.classroom.cache import load_cache, refresh_file, save_cache, stam
 from autograde.classroom.state import ClassState
 from autograde.files import digest, write
 from autograde.gradebook.marks import flagged, save_penalties
-from autograde.gradebook.rows import GradeRow, feedback_link, grade_rows, rows_key
+from autograde.gradebook.rows import GradeRow, by_person, feedback_link, grade_rows, rows_key
 from autograde.pages.feedback import feedback_page
 from autograde.pages.report import Attention, lesson_section, report_page, similar_section
 from autograde.pages.spreadsheet import HEADERS, grades_csv, scores_csv, similar_csv
 from autograde.policy import POLICY_FILE, Policy
 from autograde.similarity.matches import find_matches
-from autograde.similarity.sources import lesson_text, published_answers
+from autograde.similarity.sources import known_mistakes, lesson_text, published_answers
 
 OTHER_LESSON = "Work on another lesson than was asked for"
+STRANGERS = (
+    "Nobody who handed it in is on the roster, so nobody is called missing. If it is team work, "
+    "grade it again with its grading worksheet as --roster."
+)
 _EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 
 
@@ -44,9 +48,12 @@ def write_outputs(state: ClassState, policy: Policy, with_parts: bool = False) -
     unused = state.unused
     odd = tuple(Attention("Files not used", u.path, u.reason) for u in unused if not u.routine)
     skipped = tuple((file.path, file.reason) for file in unused if file.routine)
-    students = list(state.students.values())
-    key = digest(repr([[each["key"] for each in lessons], attention, odd, skipped, students]))
-    make = partial(report_page, students, rows, lessons, attention + odd, skipped)
+    personal = list(by_person(rows))
+    teams = {row.student.id for row in rows} - {row.student.id for row in personal}
+    students = [student for student in state.students.values() if student.id not in teams]
+    shown = students, rows, lessons, attention + odd, skipped, state.has_roster
+    key = digest(repr([[each["key"] for each in lessons], students, *shown[3:]]))
+    make = partial(report_page, *shown)
     before = load_cache(root, "report").get("page", [])
     save_cache(root, "report", {"page": refresh_file(root / "report.html", key, before, make)})
     if with_parts:
@@ -81,15 +88,17 @@ def _lesson_outputs(state: ClassState, policy: Policy, name: str) -> dict[str, A
             write_exchange_files(root, row.student.id, name)
     handed_in = {state.work[row.student.id, name]: row for row in rows if row.receipt}
     save_penalties(state.db, {work: row.late_penalty or 0.0 for work, row in handed_in.items()})
-    matches = find_matches(rows, published, lesson_text(assignment.lesson))
+    mistakes = partial(known_mistakes, assignment.lesson)
+    matches = find_matches(rows, published, lesson_text(assignment.lesson), mistakes)
+    personal = sorted(by_person(rows), key=lambda row: row.student.id)
     outputs = {
         "key": key,
         "pages": written,
         "name": name,
         "title": title,
-        "rows": [vars(r) | {"student": r.student.id, "receipt": None, "parts": ()} for r in rows],
-        "grades.csv": grades_csv(rows),
-        "scores.csv": scores_csv(rows),
+        "rows": [_stored(row) for row in rows],
+        "grades.csv": grades_csv(personal),
+        "scores.csv": scores_csv(personal),
         "similar.csv": similar_csv(name, matches),
         "section": lesson_section(title, rows),
         "similar": similar_section(title, matches),
@@ -101,7 +110,12 @@ def _lesson_outputs(state: ClassState, policy: Policy, name: str) -> dict[str, A
 def _page_key(row: GradeRow, title: str) -> str:
     assert row.receipt
     named = {"student": (row.student.id, row.student.name), "receipt": row.receipt.filename}
-    return digest(repr([vars(row) | named, title]))
+    return digest(repr([vars(row) | named | {"members": ()}, title]))
+
+
+def _stored(row: GradeRow) -> dict[str, Any]:
+    ids = {"student": row.student.id, "members": [member.id for member in row.members]}
+    return vars(row) | ids | {"receipt": None, "parts": ()}
 
 
 def _restored(state: ClassState, stored: dict[str, Any]) -> GradeRow:
@@ -110,10 +124,9 @@ def _restored(state: ClassState, stored: dict[str, Any]) -> GradeRow:
     if receipt and receipt.student != student:
         receipt = replace(receipt, student=student)
     notes, problems = tuple(stored["notes"]), tuple(map(tuple, stored["problems"]))
-    stored = dict(
-        stored, student=student, receipt=receipt, notes=notes, problems=problems, parts=()
-    )
-    return GradeRow(**stored)
+    members = tuple(state.students[member] for member in stored["members"])
+    stored = dict(stored, student=student, members=members, notes=notes, problems=problems)
+    return replace(GradeRow(**stored), receipt=receipt, parts=())
 
 
 def _attention(state: ClassState, policy: Policy, rows: Iterable[GradeRow]) -> Iterator[Attention]:
@@ -122,6 +135,8 @@ def _attention(state: ClassState, policy: Policy, rows: Iterable[GradeRow]) -> I
     for name, assignment in state.assignments.items():
         for warning in assignment.warnings:
             yield Attention("Source notebooks", name, warning)
+        if state.attendance[name].is_of_strangers:
+            yield Attention("Roster", name, STRANGERS)
     flags = flagged(state.db)
     for row in rows:
         found = list(row.problems)

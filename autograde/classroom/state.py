@@ -11,6 +11,7 @@ from autograde.classroom.downloads import add_download, load_downloads, receivin
 from autograde.classroom.submitted import Submitted
 from autograde.gradebook.senders import follow_senders
 from autograde.gradebook.tables import open_gradebook, register
+from autograde.intake.attendance import Attendance, take_attendance
 from autograde.intake.contents import Keep
 from autograde.intake.records import Download, Key, Receipt, Student, Unused
 from autograde.intake.roster import enrol
@@ -24,6 +25,7 @@ class ClassState:
     assignments: dict[str, Assignment]
     students: dict[str, Student]
     has_roster: bool
+    attendance: dict[str, Attendance]  # by lesson
     handins: dict[Key, Receipt]
     work: dict[Key, str]  # each hand-in's id in the gradebook
     unused: tuple[Unused, ...]
@@ -60,15 +62,13 @@ class Work:
         return unused
 
     def _record(self, download: Download) -> list[Unused]:
-        """A download that was given before, and changes nothing now, is not one to undo."""
+        """Given twice in a row, it is one download, and one `undo` takes it back."""
         before = self.settled
         if [download] == self.downloads[-1:]:
             return before.unused[-1]
         after = settle([*self.downloads, download])
-        if self.is_new(download) or (after.handins, after.roster) != (
-            before.handins,
-            before.roster,
-        ):
+        is_repeat = [download.receipts] == [last.receipts for last in self.downloads[-1:]]
+        if not is_repeat or (after.handins, after.roster) != (before.handins, before.roster):
             add_download(self.directory, download)
             self.downloads.append(download)
             self.settled = after
@@ -102,7 +102,15 @@ def open_state(directory: ClassDirectory, work: Work | None = None) -> Iterator[
         # The others get their ids with their first hand-in.
         ids = register(db, assignments.values(), [students[name] for name in active], handins)
         renamed = follow_senders(db, settled.senders, ids, handins)
-        roster = bool(settled.roster)
         yield ClassState(
-            directory, db, assignments, students, roster, handins, ids, work.unused, renamed
+            directory=directory,
+            db=db,
+            assignments=assignments,
+            students=students,
+            has_roster=bool(settled.roster),
+            attendance=take_attendance(settled, students, handins),
+            handins=handins,
+            work=ids,
+            unused=work.unused,
+            renamed=renamed,
         )

@@ -70,7 +70,7 @@ def describe_export(export: "Export", output: Path | None, feedback: Path | None
         ("Held back", export.held_back),
         ("In the file, with no work here", export.without_work),
         ("Graded here, but not in the file", export.not_in_file),
-        ("Feedback that Canvas cannot return", export.not_returned),
+        ("Feedback that the LMS cannot return", export.not_returned),
         ("To look at before you upload", export.warnings),
     ]:
         yield from _listed(heading, lines, len(lines))

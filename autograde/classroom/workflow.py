@@ -108,7 +108,10 @@ def undo(root: Path, judging: Judging = USUAL) -> Summary:
         work = current_work(directory)
         for name in work.lessons:
             directory.course.lessons[name].require_current()
-        judging.say([describe_download("Took back", take_back(directory))])
+        taken = take_back(directory)
+        judging.say([describe_download("Took back", taken)])
+        if taken.receipts and not Work(directory).is_new(taken):
+            judging.say(["It was also given earlier, and that is not taken back."])
         return _update(directory, judging)
 
 
@@ -149,6 +152,8 @@ def _update(
     with_parts: bool = False,
 ) -> Summary:
     policy = load_policy(directory.root / POLICY_FILE, directory.course.lessons)
+    if not (directory.root / POLICY_FILE).exists():
+        judging.say([f"{directory.root / POLICY_FILE} was gone, so no late penalty is taken."])
     directory.set_up()
     with open_state(directory, work) as state, ExitStack() as stack:
         if due := grading.outdated(state, again):

@@ -1,6 +1,6 @@
 """Feedback under the names, and in the forms, in which an LMS returns it to its students."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from autograde.gradebook.rows import GradeRow
@@ -11,17 +11,20 @@ from autograde.zips import zipped
 
 
 def feedback_files(
-    root: Path, grades: Iterable[GradeRow], titles: Mapping[str, str]
+    root: Path, grades: Sequence[GradeRow], titles: Mapping[str, str]
 ) -> tuple[dict[str, bytes], list[str]]:
     """The files to upload, and a line for each page that the LMS could not deliver. Work that
     awaits a marker is left out, and a team's feedback goes once."""
     files: dict[str, bytes] = {}
     not_returned, uploads = [], set()
+    by_lms = {g.lesson for g in grades if g.receipt and g.receipt.platform in ("canvas", "moodle")}
     for grade in grades:
         receipt = grade.receipt
         if not receipt or grade.status == "needs_marking":
             continue
         page, name = (root / grade.link).read_bytes(), f"feedback-{grade.lesson}.html"
+        if receipt.platform == "folder" and grade.lesson in by_lms:
+            not_returned.append(f"{grade.student}: no upload in the LMS. Send {grade.link}")
         if receipt.platform != "canvas":
             files.setdefault(_prefix(receipt) + name, page)
         elif (receipt.attempt, grade.lesson) not in uploads:

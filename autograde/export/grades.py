@@ -18,10 +18,6 @@ MOODLE_ADVICE = (
     "Moodle skips a row whose grade or feedback has changed since this worksheet was downloaded, "
     "as by an earlier upload. So start from a fresh worksheet, and upload it before the feedback."
 )
-GROUP_ADVICE = (
-    "A group's grade is in one member's row. Canvas gives it to the others, unless the assignment "
-    "grades each student individually."
-)
 
 
 @dataclass
@@ -57,8 +53,6 @@ def fill_gradebook(
         columns = {worksheet_lesson(book, by_lesson, history, bool(lesson)): book.columns[0]}
         export.warnings.append(MOODLE_ADVICE)
     else:
-        if any(g.receipt and g.receipt.platform == "canvas" and g.receipt.team for g in grades):
-            export.warnings.append(GROUP_ADVICE)
         columns = canvas_columns(book, list(by_lesson), titles, history, column)
 
     changes: dict[Row, dict[int, str]] = defaultdict(dict)
@@ -70,7 +64,7 @@ def fill_gradebook(
         export.columns.append(f"{name}: {book.table.header[index]}")
         grade_in = match(book, by_lesson[name])
         is_anyone_in_file |= bool(grade_in)
-        matched = {grade.student.id for grade in grade_in.values()}
+        matched = {grade.receipt.student.id for grade in grade_in.values() if grade.receipt}
         export.not_in_file += [_who(g) for g in by_lesson[name] if g.student.id not in matched]
         written = set(history.grades.get(book.key(index), ()))
         for row, points in _points(book, index, name, grade_in, export):

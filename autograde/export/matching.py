@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from autograde.gradebook.rows import GradeRow
+from autograde.gradebook.rows import GradeRow, by_person
 from autograde.intake.gradebooks import Gradebook
 from autograde.intake.matching import pair
 from autograde.intake.names import words
@@ -17,12 +17,18 @@ def match(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
     """Work from the file's own platform goes by that platform's numbers and teams. Only work from
     elsewhere is matched as for a roster."""
     own = _by_number(book, grades) if book.platform == "canvas" else in_worksheet(book, grades)
-    others = [g for g in grades if g.receipt and g.receipt.platform != book.platform]
+    others = [g for g in by_person(grades) if g.receipt and g.receipt.platform != book.platform]
     rows, listed = list(book.students), list(book.students.values())
     if book.platform == "moodle":  # a participant number says nothing of work from elsewhere
         listed = [replace(student, id=student.email) for student in listed]
-    pairs = pair([grade.student for grade in others], listed)
-    return {rows[j]: others[i] for i, j in pairs.items()} | own
+    found = {rows[j]: others[i] for i, j in pair([g.student for g in others], listed).items()}
+    if book.platform == "canvas":  # which names one member of a group, and no group
+        shares = list(by_person(grade for grade in grades if grade.members))
+        own |= {rows[j]: shares[i] for i, j in pair([g.student for g in shares], listed).items()}
+    # A member's work of their own counts in place of the team's.
+    return found | {
+        row: grade for row, grade in own.items() if not (grade.members and row in found)
+    }
 
 
 def in_worksheet(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:

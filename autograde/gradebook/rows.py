@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -10,7 +10,6 @@ from autograde.files import digest
 from autograde.gradebook.history import Mark
 from autograde.gradebook.marks import lesson_marks
 from autograde.intake.matching import identifiers
-from autograde.intake.names import letters
 from autograde.intake.records import Receipt, Student
 from autograde.results import NotebookResult, Outcome, Part, Result
 
@@ -86,11 +85,12 @@ class GradeRow:
     notes: tuple[str, ...] = ()  # repairs, lateness, or why there is no score
     problems: tuple[tuple[str, str], ...] = ()  # a heading in the report, and the detail
     parts: tuple[ScoredPart, ...] = ()
+    members: tuple[Student, ...] = ()  # of the team whose work this is, if the roster names them
 
     @property
     def link(self) -> str:
         """The feedback page's path in the class, if it has one."""
-        return feedback_link(self.student.id, self.lesson) if self.receipt else ""
+        return feedback_link(self.receipt.student.id, self.lesson) if self.receipt else ""
 
     @property
     def grader_failed(self) -> bool:
@@ -108,6 +108,16 @@ def feedback_link(student: str, lesson: str) -> str:
     return f"feedback/{student}/{lesson}/{lesson}.html"
 
 
+def by_person(rows: Iterable[GradeRow]) -> Iterator[GradeRow]:
+    """With a row for each member in place of a team's, whose work is graded and marked once."""
+    for row in rows:
+        if row.receipt and row.members:
+            notes = (f"Handed in by {row.receipt.team}.", *row.notes)
+            yield from (replace(row, student=member, notes=notes) for member in row.members)
+        else:
+            yield row
+
+
 def grade_rows(state: "ClassState", policy: "Policy", lesson: str) -> Iterator[GradeRow]:
     """One lesson's rows. Whatever this reads must go into `rows_key` too."""
     parts = state.assignments[lesson].parts
@@ -115,7 +125,10 @@ def grade_rows(state: "ClassState", policy: "Policy", lesson: str) -> Iterator[G
     most = sum(part.points for part in parts)
     records, marks = _records(state, lesson), lesson_marks(state.db, lesson)
     for student in _expected(state, lesson):
-        row = GradeRow(student, lesson, "missing", most)
+        members = state.attendance[lesson].members.get(student.id, ())
+        row = GradeRow(
+            student, lesson, "missing", most, members=tuple(state.students[m] for m in members)
+        )
         if handin := state.handins.get((student.id, lesson)):
             # The roster's names and ids are what extensions and the LMS's own files go by.
             receipt = replace(handin, student=student)
@@ -131,6 +144,7 @@ def grade_rows(state: "ClassState", policy: "Policy", lesson: str) -> Iterator[G
 def rows_key(state: "ClassState", policy: "Policy", lesson: str) -> str:
     """Changes whenever the lesson's rows would, and costs far less than they do."""
     facts: list[object] = [state.assignments[lesson].parts, policy, lesson_marks(state.db, lesson)]
+    facts.append(state.attendance[lesson].members)
     in_policy = {*policy.extensions, *policy.days_late}
     for student in _expected(state, lesson):
         # A student gains aliases with each Moodle assignment; only the policy reads them.
@@ -147,25 +161,8 @@ def _records(state: "ClassState", lesson: str) -> dict[str, str]:
 
 
 def _expected(state: "ClassState", lesson: str) -> list[Student]:
-    """Who has a row. A stray notebook in another lesson's download makes nobody else `missing`.
-    Nor is a member missing whose team handed in, or a team from a lesson done alone."""
-    everyone = [state.students[student] for student in sorted(state.students)]
-    receipts = {key[0]: each for key, each in state.handins.items() if key[1] == lesson}
-    asked = {receipt.asked_for for receipt in receipts.values()}
-    was_set = not asked.isdisjoint({"", lesson}) or 2 * len(receipts) > len(everyone)
-    if not (state.has_roster and was_set):
-        return [student for student in everyone if student.id in receipts]
-    teams = {letters(team) for team in {student.team for student in everyone}} - {""}
-    done = (
-        {letters(r.team or r.student.name) for r in receipts.values()} & teams if teams else set()
-    )
-    return [
-        student
-        for student in everyone
-        if student.id in receipts
-        or not teams
-        or not (letters(student.team) in done or letters(student.name) in teams)
-    ]
+    missing = state.attendance[lesson].missing
+    return [s for id, s in state.students.items() if id in missing or (id, lesson) in state.handins]
 
 
 def _scored(

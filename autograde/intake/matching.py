@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from autograde.intake.names import folded, spellings
+from autograde.intake.names import folded, letters, spellings
 from autograde.intake.records import Student
 
 
@@ -14,6 +14,7 @@ def pair(ours: Sequence[Student], listed: Sequence[Student]) -> dict[int, int]:
     tests: list[Callable[[Student], Iterable[str]]] = [
         identifiers,
         lambda student: map(folded, identifiers(student)),
+        _as_in_a_download,
         names,
     ]
     for keys in tests:
@@ -36,6 +37,13 @@ def pair(ours: Sequence[Student], listed: Sequence[Student]) -> dict[int, int]:
 
 def identifiers(student: Student) -> list[str]:
     return [key for key in (student.id, student.email, *student.aliases) if key]
+
+
+def _as_in_a_download(student: Student) -> set[str]:
+    """A mailed file may be named like a classmate's id, `kingada_101`: a name, then a number."""
+    numbers = [key for key in student.aliases if key.isdigit()]
+    with_number = {name + number for name in spellings(student.name) for number in numbers}
+    return with_number if student.name else {letters(student.id)}
 
 
 def names(student: Student) -> frozenset[str]:

@@ -74,8 +74,8 @@ def _listed(table: Table) -> list[Student]:
 def enrol(roster: Iterable[Student], receipts: Iterable[Receipt]) -> dict[str, Student]:
     """The whole class by id: all who handed in, named from the roster, and the roster's rest.
 
-    Whoever has no receipt for a lesson is `missing`. Store the roster and the receipts, not this:
-    a student's id is only settled by their first hand-in.
+    Store the roster and the receipts, not this: a student's id is only settled by their first
+    hand-in.
     """
     everyone: dict[str, Student] = {}
     for receipt in receipts:
@@ -103,4 +103,4 @@ def enrol(roster: Iterable[Student], receipts: Iterable[Receipt]) -> dict[str, S
 def _merged(student: Student, other: Student) -> Student:
     aliases = tuple(dict.fromkeys(student.aliases + other.aliases))
     name, email = other.name or student.name, other.email or student.email
-    return Student(student.id, name, email, aliases, other.team or student.team)
+    return Student(student.id, name, email, aliases)

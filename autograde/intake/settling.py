@@ -16,6 +16,7 @@ OUTDATED = "no named student has this upload: they uploaded again, and need mark
 class Settled:
     handins: dict[Key, Receipt]
     roster: tuple[Student, ...]
+    teams: dict[str, tuple[Student, ...]]  # by lesson, the roster that names its teams
     unused: list[list[Unused]]  # of each download
     senders: dict[tuple[Sender, str], Key]  # whose each sender's work on a lesson is
 
@@ -54,16 +55,33 @@ def settle(downloads: Sequence[Download]) -> Settled:
                 named[key] = new
 
     roster = next((download.roster for download in reversed(downloads) if download.roster), ())
-    teams = {letters(student.team): student.team for student in roster if student.team}
+    teams = _team_rosters(downloads)
+    team_names = {
+        (lesson, letters(student.team)): student.team
+        for lesson, listed in teams.items()
+        for student in listed
+    }
     handins = {}
     for key, upload in sorted(uploads.items()):
         student = students[upload.sender]
         receipt = _with_file(upload, instead[key].get(upload.digest)) if key in instead else upload
         if upload.anonymous and key in named:  # the export goes by the named account
             receipt = replace(receipt, account=named[key].account, anonymous=False)
-        team = teams.get(letters(student.name), "") if teams else ""
+        team = team_names.get((key[1], letters(upload.student.name)), "") if teams else ""
         handins[key] = replace(receipt, student=student, team=receipt.team or team)
-    return Settled(handins, roster, unused, senders)
+    return Settled(handins, roster, teams, unused, senders)
+
+
+def _team_rosters(downloads: Sequence[Download]) -> dict[str, tuple[Student, ...]]:
+    """Teams change in a term. A lesson's are the last that came with it, or else those that stood
+    when it first came, or else the first since."""
+    own = [tuple(student for student in d.roster if student.team) for d in downloads]
+    teams: dict[str, tuple[Student, ...]] = {}
+    standing = next(filter(None, own), ())
+    for download, named in zip(downloads, own) if standing else ():
+        standing = named or standing
+        teams |= {lesson: standing for lesson in download.lessons if named or lesson not in teams}
+    return teams
 
 
 def _without_corrected_guesses(downloads: Sequence[Download]) -> list[Download]:

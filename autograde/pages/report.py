@@ -10,7 +10,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from autograde.gradebook.rows import GradeRow
+from autograde.gradebook.rows import GradeRow, by_person
 from autograde.intake.records import Student
 from autograde.pages import summary
 from autograde.pages.render import render_template, shortened
@@ -40,6 +40,7 @@ def report_page(
     lessons: Sequence[Mapping[str, Any]],
     attention: Iterable[Attention],
     skipped: Sequence[tuple[str, str]],
+    has_roster: bool = False,
 ) -> str:
     """Each of `lessons` has a name, a title, and the HTML of its `section` and `similar` work."""
     grouped = defaultdict(list)
@@ -52,7 +53,7 @@ def report_page(
     return render_template(
         "report.html",
         lessons=lessons,
-        overview=summary.overview(students, rows),
+        overview=summary.overview(students, list(by_person(rows)), has_roster),
         most={row.lesson: row.max_score for row in rows},
         attention=grouped,
         to_mark={lesson: count for lesson, count in to_mark.items() if count},

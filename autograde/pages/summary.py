@@ -70,13 +70,14 @@ def _against_baselines(qualities: Sequence[Quality]) -> dict[str, Any]:
     }
 
 
-def overview(students: Sequence[Student], rows: Sequence[GradeRow]) -> list[dict[str, Any]]:
+def overview(
+    students: Sequence[Student], rows: Sequence[GradeRow], has_roster: bool = False
+) -> list[dict[str, Any]]:
     """For each student their rows by lesson, their share of the points, and how far behind they
     are. A lesson counts once half the class has a row for it."""
     sizes = Counter(row.lesson for row in rows)
     most = {row.lesson: row.max_score for row in rows}
     counted = sorted(lesson for lesson, size in sizes.items() if 2 * size >= len(students))
-    has_teams = any(student.team for student in students)
     recent = counted[-RECENT_LESSONS:]
     by_student: dict[str, dict[str, GradeRow]] = defaultdict(dict)
     for row in rows:
@@ -84,9 +85,9 @@ def overview(students: Sequence[Student], rows: Sequence[GradeRow]) -> list[dict
     lines = []
     for student in sorted(students, key=lambda student: (student.name or student.id).casefold()):
         own = by_student[student.id]
-        # With a roster, only a team or its members lack a row, and they owe nothing.
+        # With a roster, whoever surely handed in nothing has a row.
         known = {
-            name: _known_points(own.get(name), most[name] * (not has_teams)) for name in counted
+            name: _known_points(own.get(name), most[name] * (not has_roster)) for name in counted
         }
         weak = sum(2 * known[name][0] < known[name][1] for name in recent)
         possible = sum(out_of for _, out_of in known.values())

@@ -62,6 +62,22 @@ def test_without_times_the_last_given_wins_and_each_change_is_told(room):
         room.undo()
 
 
+def test_undoing_a_repeated_download_leaves_the_one_between(room):
+    first, second = (room.download({f"a_{n}_1{n}_k.ipynb": RIGHT}) for n in (1, 2))
+    for path in (first, second, first):
+        room.grade(path)
+    assert changes(room.undo()) == []
+    assert changes(room.undo()) == [f"a_2, {LESSON}: from {CODE_POINTS:g} to no grade"]
+
+
+@pytest.mark.parametrize("inside", ["", "course-2030/"])
+def test_a_mailed_zip_is_the_work_of_the_student_whose_name_it_has(room, inside):
+    room.grade(room.download({"a_1_11_k.ipynb": WRONG}))
+    files = {f"{inside}{LESSON}.ipynb": RIGHT, f"{inside}README.md": b"Read me."}
+    room.grade(room.download({"a_1.zip": zipped(files)}) / "a_1.zip")
+    assert {student: room.standing(student) for student in room.grades} == {"a_1": FULL}
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_undo_restores_the_outputs(room, seed):
     rng = random.Random(seed)
@@ -235,6 +251,19 @@ def test_the_backup_in_the_manual_restores_the_class(room):
     assert not restored.refresh().changes
     assert contents(restored.root, OUTPUTS) == contents(room.root, OUTPUTS)
     assert len(table(restored.root / "grades.csv")) == 3
+
+
+def test_the_backup_that_the_first_release_advised_keeps_the_marks(room):
+    download = room.download({"a_1_11_k.ipynb": WRITTEN, "b_2_12_k.ipynb": b""})
+    room.grade(download)
+    room.mark("a_1", 1)
+    restored = Class(room.root.with_name("restored"), room.judging)
+    shutil.copytree(room.root / "submitted", restored.root / "submitted")
+    shutil.copy(room.root / "gradebook.db", restored.root)
+    restored.refresh()
+    assert [restored.standing(s) for s in restored.grades] == [MARKED, ("unreadable", None)]
+    summary = restored.grade(download)
+    assert (summary.changes, summary.rows[0].receipt.account) == ([], "1")
 
 
 def test_a_stale_lesson_is_refused(room, monkeypatch):

@@ -108,14 +108,3 @@ def test_a_copy_is_reported_to_the_instructor_alone(room):
     }
     assert len(room.feedback("a")) == len(room.feedback("b"))
     assert not any(word in room.feedback("c") for word in ("published", "wording", "Similar work"))
-
-
-def test_nobody_is_missing_whose_team_handed_in(room):
-    header = "Identifier,Full name,Status,Group,Grade,Maximum Grade\n"
-    rows = "Participant 11,Alpha,-,Group B,,10\nParticipant 12,Beta,-,Group A,,10\n"
-    roster = room.download({"r.csv": (header + rows).encode()}) / "r.csv"
-    room.grade(room.download({"Group A_11_assignsubmission_file/w.ipynb": notebook(None)}), roster)
-    assert {student: row["status"] for student, row in room.grades.items()} == {
-        "Alpha": "missing",
-        "Group_A": "graded",
-    }

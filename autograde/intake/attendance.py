@@ -1,0 +1,88 @@
+"""Who shares a team's hand-in, and who is missing. In doubt, nobody is called missing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from autograde.intake.matching import identifiers, names, pair
+from autograde.intake.names import folded
+from autograde.intake.records import Key, Receipt, Student
+from autograde.intake.settling import Settled
+
+
+@dataclass(frozen=True)
+class Attendance:
+    """Of one lesson, by the students' ids."""
+
+    members: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by the team's hand-in
+    missing: frozenset[str] = frozenset()
+    is_of_strangers: bool = False  # it came under names that the roster lacks, such as teams'
+
+
+def take_attendance(
+    settled: Settled, students: Mapping[str, Student], handins: Mapping[Key, Receipt]
+) -> dict[str, Attendance]:
+    work: dict[str, dict[str, Receipt]] = defaultdict(dict)
+    for (student, lesson), receipt in handins.items():
+        work[lesson][student] = receipt
+    if not settled.roster:
+        return dict.fromkeys(work, Attendance())
+    clues = {clue for student in settled.roster for clue in _clues(student)}
+    strangers = {id for id, student in students.items() if clues.isdisjoint(_clues(student))}
+    masks = {lesson: _masks(receipts, strangers) for lesson, receipts in work.items()}
+    masked = {student for found in masks.values() for student in found}
+    people = [student for student in students.values() if student.id not in masked]
+    listed = Counter(names(student) for student in settled.roster)
+
+    attendance = {}
+    for lesson, receipts in work.items():
+        members = _members(receipts, settled.teams.get(lesson, ()), people)
+        present = {*receipts, *(member for team in members.values() for member in team)}
+        # Moodle's namesakes have an id a lesson, so they can only be counted.
+        seen = Counter(names(students[id]) for id, r in receipts.items() if r.platform == "moodle")
+        missing = {
+            student.id
+            for student in people
+            if student.id not in present and not seen[names(student)] >= listed[names(student)] > 0
+        }
+        is_unknown = bool(masks[lesson]) and not members
+        attendance[lesson] = Attendance(
+            members,
+            frozenset(
+                missing if _was_set(lesson, receipts, len(people)) and not is_unknown else ()
+            ),
+            is_unknown and not any(receipt.anonymous for receipt in receipts.values()),
+        )
+    return attendance
+
+
+def _clues(student: Student) -> set[str]:
+    return {*map(folded, identifiers(student)), *names(student)}
+
+
+def _masks(receipts: Mapping[str, Receipt], strangers: set[str]) -> set[str]:
+    """The ids that name no person: anonymous ones, and Moodle's if the roster has none of them."""
+    moodle = {id for id, receipt in receipts.items() if receipt.platform == "moodle"}
+    anonymous = {id for id, receipt in receipts.items() if receipt.anonymous}
+    return anonymous & strangers | (moodle if moodle <= strangers else set())
+
+
+def _members(
+    receipts: Mapping[str, Receipt], listed: Sequence[Student], people: Sequence[Student]
+) -> dict[str, tuple[str, ...]]:
+    """A member's work of their own counts in place of the team's."""
+    sender = {receipt.team: id for id, receipt in receipts.items() if receipt.team}
+    # A worksheet gives namesakes one id.
+    listed = [replace(student, id="") for student in listed if student.team in sender]
+    members = defaultdict(list)
+    for i, j in pair(listed, people).items() if listed else ():
+        team, member = sender[listed[i].team], people[j].id
+        if member == team or member not in receipts:
+            members[team].append(member)
+    return {team: tuple(sorted(found)) for team, found in members.items()}
+
+
+def _was_set(lesson: str, receipts: Mapping[str, Receipt], class_size: int) -> bool:
+    """Format 1 took in a stray notebook from another lesson's download."""
+    is_asked = any(receipt.asked_for in ("", lesson) for receipt in receipts.values())
+    return is_asked or 2 * len(receipts) > class_size

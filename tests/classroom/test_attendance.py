@@ -1,0 +1,117 @@
+"""Each member has their team's grade, and nobody is called missing who may have handed in."""
+
+import zipfile
+
+import pytest
+
+from autograde.classroom import workflow
+from tests.classroom.classes import (
+    ALL_POINTS,
+    CODE_POINTS,
+    LESSON,
+    MISTAKE,
+    SECOND,
+    notebook,
+    table,
+)
+from tests.intake.samples import KMEANS
+
+RIGHT, WRONG, LATER = notebook(None), notebook(None, MISTAKE), notebook(None, lesson=KMEANS)
+FULL, PART, NAMES = f"{CODE_POINTS:g}", f"{SECOND.points:g}", ("Alpha", "Beta", "Gamma")
+CANVAS = f"Student,ID,{LESSON} (5)\nPoints Possible,,{ALL_POINTS}\nAlpha,1,\nBeta,2,\nGamma,3,\n"
+
+
+def saved(room, text):
+    return room.download({"list.csv": text.encode()}) / "list.csv"
+
+
+def worksheet(room, teams="", names=NAMES):
+    header = f"Identifier,Full name,Status,{'Group,' * bool(teams)}Grade,Maximum Grade\n"
+    groups = [f"Group {team}," for team in teams] or [""] * len(names)
+    rows = (
+        f"Participant {11 + n},{name},-,{group},{ALL_POINTS}\n"
+        for n, (name, group) in enumerate(zip(names, groups))
+    )
+    return saved(room, header + "".join(rows))
+
+
+def moodle(room, work):
+    return room.download({f"{who}_assignsubmission_file/k.ipynb": d for who, d in work.items()})
+
+
+def scores(room, lesson=LESSON):
+    rows = (row for row in table(room.root / "grades.csv") if row["assignment"] == lesson)
+    return {row["student"]: row["score"] or row["status"] for row in rows}
+
+
+def exported(room, source, column="Grade", **options):
+    output = source.with_name("out.csv")
+    done = workflow.export(room.root, room.judging, files=(source, output), **options)
+    return [row[column] for row in table(output)][-3:], done
+
+
+def test_members_have_their_teams_row_whatever_roster_comes_later(room):
+    teams = moodle(room, {"Group A_11": RIGHT, "Group B_12": WRONG})
+    room.grade(teams, worksheet(room, "BAA"))
+    expected = {"Alpha": PART, "Beta": FULL, "Gamma": FULL}
+    assert scores(room) == expected
+    assert "Group B" in room.grades["Alpha"]["notes"]
+    assert room.scores("Beta") == room.scores("Gamma") != room.scores("Alpha")
+    for download, later_teams, later in [
+        ({"Group A_11": LATER}, "AAB", ["8", "8", "missing"]),
+        ({"Alpha_21": LATER, "Beta_22": LATER}, "", ["8", "8", "missing"]),
+    ]:
+        room.grade(moodle(room, download), worksheet(room, later_teams))
+        room.grade(teams)
+        assert (scores(room), scores(room, KMEANS)) == (expected, dict(zip(NAMES, later)))
+        room.undo()
+        room.undo()
+
+
+def test_a_members_own_work_counts_in_place_of_the_teams(room):
+    sheet = worksheet(room, "AAA")
+    room.grade(moodle(room, {"Group A_11": WRONG}), sheet)
+    room.grade(Beta=RIGHT)
+    assert list(scores(room).values()) == exported(room, sheet)[0] == [PART, FULL, PART]
+
+
+def test_a_canvas_group_fills_each_members_row_and_excuses_no_other_lesson(room):
+    groups = saved(room, "name,canvas_user_id,group_name\nAlpha,1,Red\nBeta,2,Red\nGamma,3,Blue\n")
+    room.grade(room.download({"red_1_11_k.ipynb": RIGHT, "blue_3_13_k.ipynb": WRONG}), groups)
+    room.grade(room.download({"alpha_1_21_k.ipynb": LATER}))
+    assert scores(room) == {"red_1": FULL, "2": FULL, "blue_3": PART}
+    assert scores(room, KMEANS) == {"red_1": "8", "2": "missing", "blue_3": "missing"}
+    filled, done = exported(room, saved(room, CANVAS), f"{LESSON} (5)", lesson=LESSON)
+    assert (filled, done.not_in_file) == ([FULL, FULL, PART], [])
+
+
+@pytest.mark.parametrize(
+    ("file", "warnings"),
+    [
+        ("Group A_11_assignsubmission_file/k.ipynb", ["Roster"]),
+        ("Participant_31_assignsubmission_file/k.ipynb", []),
+        ("anon_x_11_k.ipynb", []),
+    ],
+)
+def test_work_under_no_persons_name_makes_nobody_missing(room, file, warnings):
+    room.grade(moodle(room, {"Alpha_11": LATER, "Beta_12": LATER}), worksheet(room))
+    summary = room.grade(room.download({file: RIGHT}))
+    assert list(scores(room).values()) == [FULL]
+    assert scores(room, KMEANS) == {"Alpha": "8", "Beta": "8", "Gamma": "missing"}
+    assert [item.kind for item in summary.attention] == warnings
+
+
+def test_moodle_namesakes_are_not_missing_from_each_others_lessons(room):
+    roster = saved(room, "id,name\ns1,Twin\ns2,Twin\ns3,Other\n")
+    room.grade(moodle(room, {"Twin_11": RIGHT, "Twin_12": RIGHT}), roster)
+    summary = room.grade(moodle(room, {"Twin_21": LATER, "Twin_22": LATER}))
+    assert [row.student.id for row in summary.rows if row.status == "missing"] == ["s3", "s3"]
+
+
+def test_mailed_work_named_like_a_canvas_id_is_exported_and_its_feedback_named(room):
+    room.grade(room.download({"alpha_1_11_k.ipynb": WRONG}))
+    room.grade(beta_2=RIGHT)
+    feedback = room.root.with_name("feedback.zip")
+    filled, done = exported(room, saved(room, CANVAS), f"{LESSON} (5)", feedback=feedback)
+    assert (filled, len(zipfile.ZipFile(feedback).namelist())) == ([PART, FULL, ""], 2)
+    assert [line.partition(":")[0] for line in done.not_returned] == ["beta_2"]
