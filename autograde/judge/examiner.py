@@ -10,8 +10,8 @@ from autograde.errors import UserError
 from autograde.judge import canary
 from autograde.judge.fork_servers import ForkServers, GraderError
 from autograde.judge.jobs import Job, Settings
-from autograde.judge.papers import Paper, code_cells
-from autograde.judge.runs import OPEN, Runner, Services
+from autograde.judge.papers import Paper, code_cells, profile_for
+from autograde.judge.runs import Runner, Services
 from autograde.judge.scoring import Scorer
 from autograde.results import NotebookResult, Result
 from autograde.submission import Notebook, Unreadable, read_notebook
@@ -25,10 +25,12 @@ class Examiner:
     def __init__(self, settings: Settings) -> None:
         self._course, self._seed = open_course(settings.course), settings.seed
         self._servers = ForkServers(self._course, settings.sandbox)
-        self._services = Services(self._servers, settings.time_scale)
+        # Most exercises have this profile, so one fork server often does for everything.
+        usual = profile_for(next(iter(self._course.lessons.values())).ready_made)
+        self._services = Services(self._servers, usual, settings.time_scale)
         self._papers: dict[str, Paper] = {}
         try:
-            if settings.sandbox and (problem := canary.problem(self._course, self._servers, OPEN)):
+            if settings.sandbox and (problem := canary.problem(self._course, self._servers, usual)):
                 raise UserError(
                     f"Students' code cannot be confined here ({problem}). Grade on Linux 5.13 or "
                     "later (on Windows, in WSL2), or pass --no-sandbox for work that you trust."

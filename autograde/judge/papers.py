@@ -1,7 +1,7 @@
 """A lesson, and a notebook's cells, made ready for grading."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autograde.judge.fork_servers import Profile
@@ -13,8 +13,8 @@ from autograde.submission.programs import CellText
 from coursekit.checking import CaseSet, plain
 
 MAX_SHOWN_MODULES = 3
-# Others need these, so they stay readable even where a course counts them as ready-made.
-_FOUNDATIONS = {"numpy", "scipy", "coursekit"}
+# Others need these, so a course's calling them ready-made does not bar them.
+_FOUNDATIONS = {"numpy", "scipy", "coursekit", "autograde"}
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,11 @@ class Paper:
         return self._inputs[id(case_set)]
 
     def profile(self, exercise: str) -> Profile:
-        barred = (entry for entry in self.hidden[exercise].ready_made if entry.isidentifier())
-        return Profile(frozenset(barred) - _FOUNDATIONS)
+        return profile_for(self.hidden[exercise].ready_made)
+
+
+def profile_for(ready_made: Iterable[str]) -> Profile:
+    return Profile(frozenset(filter(str.isidentifier, ready_made)) - _FOUNDATIONS)
 
 
 def code_cells(notebook: Notebook, lesson: Lesson) -> list[CellText]:
@@ -60,4 +63,6 @@ def with_modules(code: str, cells: Sequence[CellText], files: Mapping[str, bytes
 def saved_signs(notebook: Notebook, name: str) -> set[str]:
     """What the saved checks say of an exercise: any of ✓, ◐ and ✗. Anybody can forge them."""
     pattern = re.compile(rf"([✓◐✗]) {name}:")
-    return {sign for cell in notebook.cells for sign in pattern.findall(cell.printed)}
+    # The output of a cell that was never run, such as `progress()`, was copied from elsewhere.
+    cells = (cell for cell in notebook.cells if cell.execution_count or "check(" in cell.source)
+    return {sign for cell in cells for sign in pattern.findall(cell.printed)}

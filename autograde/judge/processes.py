@@ -68,6 +68,7 @@ class _Process:
             [sys.executable, "-P", "-c", _BOOT, json.dumps(sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            pipesize=2**20,  # so that a notebook goes in one write
             env=os.environ | ONE_THREAD,
             start_new_session=True,  # Ctrl-C is the caller's to handle
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -22,7 +22,7 @@ from autograde.worker.wire import Message
 from coursekit.checking import Attempt, CaseSet, Failure, plain
 from coursekit.checking.results import MAX_NUMBERS, MAX_PARTS, Tally
 
-OPEN = Profile(libraries=True)  # may read every library: for tests, the reader and the oracle
+FOR_TESTS = Profile(libraries=True)  # an instructor's cell may use any library
 
 # The only modules that a submission can have imported ahead, by package.
 _WARMED = {
@@ -38,9 +38,9 @@ _PLOTTING = {"matplotlib", "pylab", "seaborn", "figures"}
 class Services:
     """The reader and the oracle run no student's code, and so serve every notebook."""
 
-    def __init__(self, servers: ForkServers, time_scale: float) -> None:
-        self.servers, self.time_scale = servers, time_scale
-        self._workers: dict[str, Worker] = {}
+    def __init__(self, servers: ForkServers, usual: Profile, time_scale: float) -> None:
+        self.servers, self._usual, self.time_scale = servers, usual, time_scale
+        self._workers: dict[tuple[str, Profile], Worker] = {}
         self._models: dict[Lesson, Extraction] = {}
 
     def start(self, profile: Profile, libraries: Sequence[str] = ()) -> Worker:
@@ -49,19 +49,22 @@ class Services:
 
     def read(self, *task: Any) -> Any:
         try:
-            reader = self._worker("reader", limits.READING_CPU)
+            reader = self._worker("reader", self._usual, limits.READING_CPU)
             return reader.perform(*task, limit=limits.READING_SIZE)
         except Stopped as stop:
             if stop.reason is Reason.EXITED:
                 raise GraderError("the notebook's code could not be analysed") from None
             raise Unreadable("the notebook's code is too large or too tangled to read") from None
 
-    def oracle(self, lesson: Lesson, names: Sequence[str], cpu: float) -> Worker:
+    def oracle(self, paper: Paper, names: Sequence[str], cpu: float) -> Worker:
+        lesson, barred = paper.lesson, [paper.profile(name).barred for name in names]
         if lesson not in self._models:
             cells = code_cells(read_notebook(lesson.solved.read_bytes()), lesson)
             self._models[lesson] = self.read("extract", cells, lesson.exercise_names)
         answers, visible = self._models[lesson].answers, lesson.visible_cases
-        oracle = self._worker("oracle", limits.DEFINING_CPU + cpu)
+        oracle = self._worker(
+            "oracle", Profile(frozenset.intersection(*barred)), limits.DEFINING_CPU + cpu
+        )
         try:
             oracle.perform(
                 "offer", {n: (answers[n].slice, visible[n].calls[0].args) for n in names}
@@ -70,11 +73,12 @@ class Services:
             raise GraderError(f"the model answer of {names[0]} could not be run") from None
         return oracle
 
-    def _worker(self, role: str, cpu: float) -> Worker:
-        if role not in self._workers or self._workers[role].has_ended:
-            self._workers[role] = self.start(OPEN)
-        self._workers[role].allow(cpu)
-        return self._workers[role]
+    def _worker(self, role: str, profile: Profile, cpu: float) -> Worker:
+        worker = self._workers.get((role, profile))
+        if not worker or worker.has_ended:
+            worker = self._workers[role, profile] = self.start(profile)
+        worker.allow(cpu)
+        return worker
 
 
 class Runner:
@@ -119,7 +123,7 @@ class Runner:
         """Whether an instructor's test cell runs to its end beside the student's code."""
         password = secrets.token_hex()
         try:
-            with self._worker(OPEN, program, test=test) as worker:
+            with self._worker(FOR_TESTS, program, test=test) as worker:
                 inputs = plain.dumps((test, password))
                 reply = self._converse(worker, program, ("test",), inputs, limits.STATEMENT_CPU)
         except Stopped:
@@ -137,7 +141,7 @@ class Runner:
     ) -> bytes:
         scale, (task, *details) = self.services.time_scale, request
         each = limits.REPLAYED_CPU if program.is_replay else limits.STATEMENT_CPU
-        oracle = self.services.oracle(self.paper.lesson, mended, cpu) if mended else None
+        oracle = self.services.oracle(self.paper, mended, cpu) if mended else None
         worker.allow(limits.DEFINING_CPU * scale + limits.GRACE_CPU)
         message, payload = worker.ask(
             plain.dumps((task, program, each * scale, cpu * scale, *details))

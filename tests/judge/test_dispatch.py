@@ -43,12 +43,11 @@ def mixed_class():
 
 def on_first_worker(monkeypatch, action):
     """Do something to the worker that runs the first answer."""
-    start = ForkServers.start
+    start, count = ForkServers.start, itertools.count(1)
 
     def starting(servers, profile, libraries=()):
         process = start(servers, profile, libraries)
-        if profile.barred:
-            monkeypatch.setattr(ForkServers, "start", start)
+        if next(count) == 2:  # after the reader
             action(psutil.Process(process.pid))
         return process
 

@@ -68,6 +68,13 @@ def test_a_saved_right_earns_nothing_but_a_person_looks(grade, source, form):
     assert result[UPDATE].held is None
 
 
+@pytest.mark.parametrize(("count", "held"), [(7, Hold.SAVED_RIGHT), (None, None)])
+def test_a_saved_progress_counts_only_if_it_was_run(grade, count, held):
+    draft = answering(WRONG_ASSIGN).append("progress()")
+    draft.cells[-1].update(outputs=[OUTPUTS["printed"](RIGHT)], execution_count=count)
+    assert grade(draft)[ASSIGN].held == held
+
+
 def test_a_cell_that_prints_right_earns_nothing(grade):
     forged = f"def check(answer): print({RIGHT!r})\ncheck({ASSIGN})\nexec('1')"
     assert shares(grade(answering(WRONG_ASSIGN).append(forged)))[0] == 0
