@@ -75,7 +75,7 @@ class Services:
 
     def _worker(self, role: str, profile: Profile, cpu: float) -> Worker:
         worker = self._workers.get((role, profile))
-        if not worker or worker.has_ended:
+        if not (worker and worker.is_alive()):
             worker = self._workers[role, profile] = self.start(profile)
         worker.allow(cpu)
         return worker

@@ -66,7 +66,7 @@ class Worker:
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self.has_ended:
+        if self._done.is_set():
             return
         self._done.set()
         self._process.dismiss()
@@ -74,9 +74,13 @@ class Worker:
         with suppress(OSError):
             self._process.outgoing.close()
 
-    @property
-    def has_ended(self) -> bool:
-        return self._done.is_set()
+    def is_alive(self) -> bool:
+        """If it is not, it is also cleared away."""
+        with suppress(GraderError):  # its fork server has gone
+            if not self._done.is_set() and self._process.poll() is None:
+                return True
+        self.__exit__()
+        return False
 
     def allow(self, cpu: float) -> None:
         """Begin a new stage, with its own allowance."""
