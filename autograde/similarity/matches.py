@@ -1,7 +1,7 @@
 """Find the answers to one lesson that match a classmate's, or what the course has published."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -50,22 +50,30 @@ def find_matches(
                 answers[result.kind, result.name].append((row, result))
     rare, given = min(max(len(work) // 10, 3), 8), prose.phrases(lesson_text, None)
     matches: list[Match] = []
+    commonplace: set[str] = set()
     for (kind, name), found in answers.items():
         if kind == "question":
             matches += _in_prose(name, found, published.get(name, ()), given, rare)
         elif kind == "exercise":
             matches += _in_code(name, found, published.get(name, ()), mistakes, rare)
+            commonplace |= _of_the_majority(found)
     # Answers that are each too short to tell may be long and rare together.
     known = {(m.row.student.id, m.other and m.other.student.id) for m in matches if m.is_code}
-    together = [(row, _all_code(row)) for row in work.values()]
+    together = [(row, _all_code(row, commonplace)) for row in work.values()]
     whole = _in_code(ALL_CODE, together, (), mistakes, rare)
     matches += (m for m in whole if (m.row.student.id, m.other and m.other.student.id) not in known)
     return sorted(matches, key=lambda m: (m.row.student.id, m.other.student.id if m.other else ""))
 
 
-def _all_code(row: GradeRow) -> Result:
+def _of_the_majority(answers: Answers) -> set[str]:
+    sizes = Counter(canonical(result.answer) for _, result in answers)
+    return {r.answer for _, r in answers if 2 * sizes[canonical(r.answer)] > len(answers)}
+
+
+def _all_code(row: GradeRow, commonplace: set[str]) -> Result:
     results = [each.result for each in row.parts if each.part.kind == "exercise"]
     answers = [r.answer for r in results if r.outcome != Outcome.NOT_ATTEMPTED]
+    answers = [answer for answer in answers if answer not in commonplace]
     code = "\n\n".join(answers) if len(answers) > 1 else ""
     return Result(
         ALL_CODE, "exercise", 1.0, Outcome.PASSED, code, "".join(r.diagnosis for r in results)

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from autograde.course import open_course
+from autograde.authoring.source import as_answer
+from autograde.course import built_in_course, open_course
 from autograde.similarity.code import canonical
 from autograde.similarity.matches import find_matches
 from autograde.similarity.sources import known_mistakes, lesson_text
@@ -157,3 +158,17 @@ def test_the_usual_way_to_make_a_known_mistake_is_no_copying():
     known = list(known_mistakes(LESSON))
     assert (pairs(max(known, key=len), []), pairs(max(known, key=len), known)) == (1, 0)
     assert pairs(LONG, known) == 1
+
+
+def test_a_known_mistake_beside_the_answers_that_everyone_has_is_no_copying():
+    lesson = built_in_course().lesson("06")
+    first = lesson.exercises[0]
+    right = [
+        exercise(answer=as_answer(e.function, e.name, lesson.exercise_names), name=e.name)
+        for e in lesson.exercises
+    ]
+    for mistake in first.mistakes:
+        code = as_answer(mistake.functions[0], first.name)
+        wrong = exercise("wrong", code, first.name, diagnosis="known")
+        rows = [row(str(n), wrong if n < 2 else right[0], *right[1:]) for n in range(12)]
+        assert not find_matches(rows, {}, "", lambda: [code])  # noqa: B023
