@@ -14,6 +14,7 @@ from autograde.classroom.outputs import write_outputs
 from autograde.classroom.state import Work, current_work, open_state
 from autograde.classroom.summary import describe_changes, describe_download
 from autograde.errors import UserError
+from autograde.export.history import load_history
 from autograde.gradebook.rows import HELD_BACK, GradeRow
 from autograde.intake.contents import Keep
 from autograde.intake.download import read_download
@@ -95,6 +96,8 @@ def grade(
 def _read(
     path: Path, work: Work, keep: Keep, roster: Sequence[Student], lesson: str | None
 ) -> Download:
+    if load_history(work.directory).has_written(path):
+        raise UserError(f"{path} is this class's own export, and no download.")
     people = [*(roster or work.settled.roster), *(r.student for r in work.settled.handins.values())]
     known = {key for student in set(people) for key in (student.id, *student.aliases)}
     course = work.directory.course

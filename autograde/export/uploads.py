@@ -7,7 +7,7 @@ from autograde.classroom.directory import ClassDirectory
 from autograde.errors import UserError
 from autograde.export.feedback_zip import feedback_files
 from autograde.export.grades import Export, fill_gradebook
-from autograde.export.history import HISTORY_FILE, History
+from autograde.export.history import HISTORY_FILE, load_history
 from autograde.files import digest, write, write_json
 from autograde.gradebook.rows import GradeRow
 from autograde.zips import zipped
@@ -28,7 +28,7 @@ def write_uploads(
     paths = [path.resolve() for path in (*(files or ()), feedback) if path]
     if twice := [path for path in paths if paths.count(path) > 1]:
         raise UserError(f"The export would overwrite {twice[0]}: choose another name.")
-    history = History(**directory.load(HISTORY_FILE, {}))
+    history = load_history(directory)
     for path in filter(None, (files and files[1], feedback)):
         history.require_replaceable(path)
     lessons = directory.course.lessons

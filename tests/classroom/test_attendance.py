@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from autograde.classroom import workflow
+from autograde.errors import UserError
 from tests.classroom.classes import (
     ALL_POINTS,
     CODE_POINTS,
@@ -115,3 +116,5 @@ def test_mailed_work_named_like_a_canvas_id_is_exported_and_its_feedback_named(r
     filled, done = exported(room, saved(room, CANVAS), f"{LESSON} (5)", feedback=feedback)
     assert (filled, len(zipfile.ZipFile(feedback).namelist())) == ([PART, FULL, ""], 2)
     assert [line.partition(":")[0] for line in done.not_returned] == ["beta_2"]
+    with pytest.raises(UserError, match="own export"):  # it is named just like a download
+        room.grade(feedback)

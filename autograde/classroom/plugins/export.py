@@ -8,6 +8,7 @@ from nbgrader.plugins import ExportPlugin
 
 from autograde.classroom.plugins.update import ClassUpdate
 from autograde.files import write
+from autograde.gradebook.rows import by_person
 from autograde.pages.spreadsheet import csv_text
 
 EXPORTED = (
@@ -27,7 +28,7 @@ class ExportGradeRows(ExportPlugin):
         students, lessons = {*map(str, self.student)}, {*map(str, self.assignment)}
         people = {s.id: [s.last_name, s.first_name, s.email] for s in gradebook.students}
         table = []
-        for row in summary.rows:
+        for row in by_person(summary.rows):
             student = row.student.id
             if student in (students or {student}) and row.lesson in (lessons or {row.lesson}):
                 person = people.get(student, [row.student.name, None, None])
