@@ -77,7 +77,10 @@ def _changes(names: Sequence[str], inputs: list[Args]) -> list[Change]:
 
 
 def _of_one(place: int, name: str, label: str, when: str, make: Callable[[Any], Any]) -> Change:
-    lesson = f"so look at what you do with `{name}`"
+    # An array of zeros hides more than its own misuse: with p all 0, |y - p| may equal y - p.
+    lesson = (
+        "which hides the fault" if label == "zeros" else f"so look at what you do with `{name}`"
+    )
     words = Simplification(f"right_when_{name}_is_{label}", when.format(f"`{name}`"), lesson)
     return Change(words, lambda args: (*args[:place], make(args[place]), *args[place + 1 :]))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coursekit.checking import Verdict, visible_cases
+from coursekit.checking import Failure, Verdict, visible_cases
 from coursekit.checking.evidence import Piece, pieces
 from coursekit.checking.verdicts import NOT_REACHED, STRAY
 from coursekit.notebook import Checked, Function, answers_used, checked
@@ -39,9 +39,10 @@ def _lines_at_fault(name: str, function: Function, latest: Checked) -> Notice:
     from coursekit import locating  # only here, so that a right answer never waits for it
 
     case_set, verdict = visible_cases(name), latest.verdict
-    # A listed mistake is explanation enough, unless the results are so bare (one index, say) that
-    # another fault could look the same.
+    # A listed mistake is explanation enough, unless the results are so bare (one index, say, or an
+    # error) that another fault could look the same.
     bare = any(map(_is_one_choice, pieces(case_set.cases[0], NOT_REACHED).values()))
+    bare |= all(isinstance(each.result, Failure) for each in latest.attempt.responses[:1])
     if (_is_listed(name, verdict) and not bare) or verdict.mistake == STRAY or verdict.score:
         return []
     notice: Notice = []
@@ -51,8 +52,9 @@ def _lines_at_fault(name: str, function: Function, latest: Checked) -> Notice:
     lines, all_mended = locating.lines_to_mend(function, case_set, latest, others)
     if lines:
         which = "this line" if len(lines) == 1 else "one of these lines"
-        outcome = "would mend it" if all_mended else "would mend part of it, though not all"
-        notice += [f"  One small change to {which} {outcome}:", Code("\n".join(lines))]
+        # What is left may lie in the same line, so this must not send the student elsewhere.
+        outcome = "would mend it" if all_mended else "would bring it closer, so start there"
+        notice += [f"  One small change at {which} {outcome}:", Code("\n".join(lines))]
     return notice
 
 

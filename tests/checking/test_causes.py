@@ -143,6 +143,12 @@ def test_an_answer_that_uses_rng_is_not_told_to():
     assert "never holds the example" in verdict.message and "rng" not in verdict.message
 
 
+def test_a_draw_that_is_impossible_is_not_given_a_share():
+    source = "init_centroids = lambda X, k, rng: rng.uniform(size=(k, X.shape[1]))"
+    example = course_verdict("init_centroids", source).example
+    assert "should never be drawn" in example and "0%" not in example
+
+
 def test_a_determinant_that_overflows_is_not_blamed_on_a_division():
     source = """
 def gaussian_log_density(X, mean, variance):

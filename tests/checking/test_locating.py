@@ -59,14 +59,86 @@ def test_one_fault_of_two_is_said_to_be_only_one(run):
     """)
     assert "changes an argument in this line:\n    centroids[j] =" in report
     assert quoted(report) == ["centroids[j] = X[labels != j].mean(axis=0)"]
-    assert "though not all" in report
+    assert "bring it closer" in report
+
+
+NO_UPDATE = """
+def assign_clusters(X, centroids):
+    labels = []
+    for x in X:
+        best, nearest = np.sum((x - centroids[0]) ** 2), 0
+        for j in range(len(centroids)):
+            d = np.sum((x - centroids[j]) ** 2)
+            if d < best:
+                nearest = j
+        labels.append(nearest)
+    return labels
+"""
+GRADIENTS = """
+def cofi_gradients(X, Theta, Y, R, lam):
+    dX, dTheta = lam * X, lam * Theta
+    for i, j in zip(*np.nonzero(R)):
+        error = X[i] @ Theta[j] - Y[i, j]
+        dX[i] += error * Theta[j]
+        dTheta[j] += error * Theta[j]
+    return dX, dTheta
+"""
+TWO_FAULTS = """
+def distortion(X, centroids, labels):
+    total = 0
+    for i in range(1, len(X)):
+        total += np.sum((X[i] - centroids[labels[i]]) ** 2)
+    return total
+"""
+NOT_RESET = """
+def squared_distances(A, B):
+    D, total = np.zeros((len(A), len(B))), 0
+    for i, j in np.ndindex(D.shape):
+        for a, b in zip(A[i], B[j]):
+            total += (a - b) ** 2
+        D[i, j] = total
+    return D
+"""
+CRASH = """
+def reconstruct(Z, mean, U):
+    k = Z.shape[0]
+    return Z @ U[:, :k].T + mean
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        (NO_UPDATE, "if d < best:"),
+        (GRADIENTS, "dTheta[j] += error * Theta[j]"),
+        (TWO_FAULTS, "for i in range(1, len(X)):"),
+        (NOT_RESET, "D, total = np.zeros((len(A), len(B))), 0"),
+        (CRASH, "k = Z.shape[0]"),
+    ],
+    ids=["no update", "another item", "two faults", "half a line", "before a listed error"],
+)
+def test_a_fault_that_is_more_than_one_token(run, source, line):
+    name = source.split()[1].partition("(")[0]
+    assert quoted(run(f"{source}check({name})")) == [line]
+
+
+def test_a_faulty_term_does_not_get_the_line_that_adds_it_blamed(run):
+    """Leaving the penalty out would turn this into a listed mistake."""
+    report = run("""
+        def cofi_cost(X, Theta, Y, R, lam):
+            penalty = np.sum((X @ Theta.T) ** 2)
+            return np.sum((X @ Theta.T - Y)[R] ** 2) / 2 + lam / 2 * penalty
+        check(cofi_cost)
+    """)
+    assert "right when `lam` is 0" in report
+    assert not any(line.startswith("return") for line in quoted(report))
 
 
 def test_a_changed_argument_is_a_fault_that_remains(run):
     source = ASSIGN.replace("(a - b)", "(a + b)").replace(
         "    return l", "    X += 1\n    return l"
     )
-    assert "though not all" in run(source + "check(assign_clusters)")
+    assert "bring it closer" in run(source + "check(assign_clusters)")
 
 
 def test_an_edit_touches_neither_variables_nor_files(run, tmp_path, monkeypatch):

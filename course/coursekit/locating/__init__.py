@@ -19,8 +19,9 @@ import numpy as np
 
 from coursekit.checking import Attempt, CaseSet, Failure, attempt
 from coursekit.checking.running import ran_out_of_time
+from coursekit.locating.process import MARK
 from coursekit.locating.program import program_of
-from coursekit.locating.search import MARK, Job
+from coursekit.locating.search import Job
 from coursekit.notebook import Checked, Function
 
 WALL_LIMIT = 3.0  # seconds. The search stops itself much sooner, unless the machine is very busy
@@ -39,7 +40,9 @@ def lines_to_mend(
     program = program_of(function, case_set.name, sound)
     if program is None or shown >= len(responses) or ran_out_of_time(responses[shown]):
         return [], False
-    found = _searched(Job(program, replace(case_set, mistakes=()), responses, shown))
+    # To reach a listed mistake is weak evidence, worth having only where there is no other.
+    mistakes = () if latest.verdict.mistake else case_set.mistakes
+    found = _searched(Job(program, replace(case_set, mistakes=mistakes), responses, shown))
     gains = [set(map(tuple, each["mended"])) for each in found]
     best = [each for each, gain in zip(found, gains) if not any(gain < other for other in gains)]
     lines = list(dict.fromkeys(each["line"] for each in sorted(best, key=lambda e: e["place"])))
@@ -47,7 +50,7 @@ def lines_to_mend(
 
 
 def _searched(job: Job) -> list[dict[str, Any]]:
-    start = "from coursekit.locating.search import main; main()"
+    start = "from coursekit.locating.process import main; main()"
     environment = {**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     output = b""
     with suppress(OSError):  # where no process can be started, the check goes without

@@ -2,9 +2,11 @@
 
 import ast
 import copy
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 
@@ -25,11 +27,25 @@ class Edit:
             for old in olds:
                 setattr(*old)
 
+    def drops_from(self, tree: ast.AST) -> bool:
+        """Whether some variable is no longer read, or something may be multiplied by 0."""
+        names, numbers = _ingredients(tree)
+        with self.applied():
+            new_names, new_numbers = _ingredients(tree)
+        return bool(names - new_names) or bool((new_numbers - numbers).keys() & {0, inf, -inf})
+
+
+def _ingredients(tree: ast.AST) -> tuple[set[str], Counter[object]]:
+    nodes = list(ast.walk(tree))
+    read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    return read, Counter(n.value for n in nodes if isinstance(n, ast.Constant))
+
 
 @dataclass(frozen=True)
 class Scope:
     parameters: list[str]
     variables: list[str]  # the parameters too
+    items: list[ast.Subscript]  # such as X[i], once each
 
 
 Rewrite = Callable[[Any, Scope], Iterator[ast.AST]]
@@ -39,7 +55,9 @@ def _scope(tree: ast.AST) -> Scope:
     nodes = list(ast.walk(tree))
     parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
     stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-    return Scope(parameters, list(dict.fromkeys([*parameters, *stored])))
+    read = [n for n in nodes if isinstance(n, ast.Subscript) and isinstance(n.ctx, ast.Load)]
+    items = {ast.dump(item): item for item in read}
+    return Scope(parameters, list(dict.fromkeys([*parameters, *stored])), list(items.values()))
 
 
 def rewrites(rewrite: Rewrite) -> Callable[[ast.stmt], Iterator[Edit]]:

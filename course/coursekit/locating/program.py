@@ -55,9 +55,8 @@ def program_of(
         if (definition := _definition(each, each not in sound)) is None:
             return None
         definitions[each.__code__.co_filename, definition.statement.lineno] = definition
-    nodes = [node for each in definitions.values() for node in ast.walk(each.statement)]
     modules, variables = {}, {}
-    for used in {node.id for node in nodes if isinstance(node, ast.Name)} & home.keys():
+    for used in _names_in(*(each.statement for each in definitions.values())) & home.keys():
         if isinstance(value := home[used], ModuleType):
             modules[used] = value.__name__
         elif not any(value is each for each in functions):
@@ -74,14 +73,31 @@ def _definition(function: FunctionType, may_be_wrong: bool) -> Definition | None
     with suppress(SyntaxError):
         for statement in ast.parse("".join(cell)).body:
             if function.__code__.co_firstlineno <= (statement.end_lineno or 0):
-                return Definition(_without_annotations(statement), cell, may_be_wrong)
+                return Definition(_Plainer().visit(statement), cell, may_be_wrong)
     return None
 
 
-def _without_annotations(statement: ast.stmt) -> ast.stmt:
-    for node in ast.walk(statement):
-        if isinstance(node, ast.arg):
-            node.annotation = None
-        elif isinstance(node, ast.FunctionDef):
-            node.returns = None
-    return statement
+class _Plainer(ast.NodeTransformer):
+    """Drops annotations, and splits `a, b = 0, []` in two so that either half can be moved."""
+
+    def visit_arg(self, node: ast.arg) -> ast.arg:
+        node.annotation = None
+        return node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.returns = None
+        node.body = [half for statement in node.body for half in _halves(statement)]
+        return self.generic_visit(node)
+
+
+def _halves(statement: ast.stmt) -> list[ast.stmt]:
+    match statement:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+            if not _names_in(*targets) & _names_in(*values):
+                pairs = zip(targets, values)
+                return [ast.copy_location(ast.Assign([t], v), statement) for t, v in pairs]
+    return [statement]
+
+
+def _names_in(*trees: ast.AST) -> set[str]:
+    return {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}

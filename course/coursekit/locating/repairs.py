@@ -161,7 +161,7 @@ def _renamings(node: Any, scope: Scope) -> Iterator[ast.AST]:
 
 
 def _other_names(node: Any, scope: Scope) -> Iterator[ast.AST]:
-    """Another variable, or a size in the place of a fixed number or of the wrong size."""
+    """Another variable or item, or a size in the place of a fixed number or of the wrong size."""
     match node:
         case ast.Name(name) if name in scope.variables:
             yield from (changed(node, id=other) for other in scope.variables if other != name)
@@ -174,6 +174,20 @@ def _other_names(node: Any, scope: Scope) -> Iterator[ast.AST]:
             | ast.Subscript(ast.Attribute(attr="shape"))
         ):
             yield from _sizes(node, scope)
+        case ast.Subscript(ctx=ast.Load()):
+            yield from scope.items
+        case ast.Assign():  # or else only a later line that passes this one by would be found
+            yield from (changed(node, value=ast.Name(x, ast.Load())) for x in scope.variables)
+
+
+def _missing_updates(node: Any, scope: Scope) -> Iterator[ast.AST]:
+    """`if d < best:` without its `best = d`."""
+    match node:
+        case ast.If(ast.Compare(left, comparators=[right])):
+            for kept, new in ((left, right), (right, left)):
+                if isinstance(kept, ast.Name):
+                    update = ast.Assign([ast.Name(kept.id, ast.Store())], new)
+                    yield changed(node, body=[*node.body, update])
 
 
 def _sizes(node: ast.expr, scope: Scope) -> Iterator[ast.AST]:
@@ -201,7 +215,7 @@ def _missing_terms(node: Any, scope: Scope) -> Iterator[ast.AST]:
 
 def _first_round(tree: ast.stmt) -> Iterator[Edit]:
     yield from moves(tree)
-    for rewrite in (_slips, _other_brackets, _other_names, _renamings):
+    for rewrite in (_slips, _other_brackets, _other_names, _renamings, _missing_updates):
         yield from rewrites(rewrite)(tree)
 
 

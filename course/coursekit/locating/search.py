@@ -1,31 +1,24 @@
 """Tries one small edit after another, and reports each that mends a failure and breaks nothing."""
 
-import json
-import os
-import pickle
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from coursekit.checking import Case, CaseSet, Response
+from coursekit.checking.diagnosis import recognise
 from coursekit.checking.evidence import pieces
 from coursekit.checking.running import respond
 from coursekit.checking.stopwatch import OutOfTime, time_limit
+from coursekit.checking.verdicts import NOT_REACHED
 from coursekit.locating.editing import Edit
 from coursekit.locating.program import Definition, Program
 from coursekit.locating.repairs import ROUNDS
 
-CPU_LIMIT = 0.75  # seconds, from the start of the process
-MEMORY_LIMIT = 2 * 2**30
-MARK = "found: "  # begins a line of the report, since libraries print too
+CPU_LIMIT = 0.6  # seconds, once the libraries are imported
 FEW_DRAWS = 10  # enough to show that most edits of a random function are no use
-REFUSED = ("os.", "shutil.", "subprocess.", "socket.", "sqlite3.", "tempfile.", "webbrowser.")
-HARMLESS = ("os.listdir", "os.scandir", "os.putenv", "os.unsetenv", "os.add_dll_directory")
 
 Success = tuple[int, str]  # a case's number, and a part that is right on it
 
@@ -36,32 +29,6 @@ class Job:
     case_set: CaseSet
     responses: tuple[Response, ...]
     shown: int  # the failing case that the student is shown
-
-
-def main() -> None:
-    job = pickle.load(sys.stdin.buffer)
-    _confine()
-    with np.errstate(all="ignore"):
-        for found in Search(job).findings():
-            print(f"\n{MARK}{json.dumps(found)}", flush=True)
-    os._exit(0)  # tidying up would take as long as a hundred edits
-
-
-def _confine() -> None:
-    """Against accidents: this is the student's own code, on their own computer."""
-
-    def refuse(event: str, args: tuple[Any, ...]) -> None:
-        writes = event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)
-        if writes or (event.startswith(REFUSED) and event not in HARMLESS):
-            raise PermissionError(event)
-
-    with suppress(ImportError, ValueError, OSError):  # Windows has no such limits, and macOS few
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_CPU, (1, 1))
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
-    sys.addaudithook(refuse)
 
 
 class Search:
@@ -81,7 +48,13 @@ class Search:
             ),
             [],
         )
-        self.patience, self.changes_arguments = CPU_LIMIT, False
+        # A glance at the case shown tells whether an edit may have left only a listed mistake.
+        records = (known.responses for known in job.case_set.mistakes)
+        listed = (each[job.shown] for each in records if job.shown < len(each))
+        self.listed = set(map(self._digest, listed)) - {"", self._digest(job.responses[job.shown])}
+        self.latest: dict[int, Response] = {}  # of the edit that is being tried
+        self.deadline = time.process_time() + CPU_LIMIT
+        self.patience = CPU_LIMIT
 
     def findings(self) -> Iterator[dict[str, Any]]:
         """Those of the first round that has any: a later round's edits are less like slips."""
@@ -97,11 +70,11 @@ class Search:
             for place, definition in enumerate(reversed(suspects)):
                 settled = set()  # lines that need no more edits
                 for edit in edits_of(definition.statement):
-                    if time.process_time() > CPU_LIMIT:
+                    if time.process_time() > self.deadline:
                         return
                     if edit.line not in settled and (result := self._tried(definition, edit)):
                         mended, is_all = result
-                        found, line = True, definition.cell[edit.line - 1].strip()
+                        found, line = found or bool(mended), definition.cell[edit.line - 1].strip()
                         if is_all:
                             settled.add(edit.line)
                         where = {"line": line, "place": (place, edit.line)}
@@ -117,17 +90,37 @@ class Search:
         except Exception:  # the edit made nonsense of it
             return None
         if not any(map(self._improves, {self.job.shown, *self.simplified[:1]})):
-            return None
-        after, self.changes_arguments = {}, False
+            return (set(), False) if self._leaves_a_listed_mistake(definition, edit) else None
+        after = {}
         for i in (*self.judged, *self.simplified):
             after[i] = self._run(i)
-            if time.process_time() > CPU_LIMIT + 0.1 or not after[i] >= self.before[i]:
+            if time.process_time() > self.deadline + 0.1 or not after[i] >= self.before[i]:
                 return None
         mended = {(i, part) for i in after for part in after[i] - self.before[i]}
-        is_whole = len(self.judged) == len(self.job.case_set.cases) and not self.changes_arguments
-        if is_whole and all(after[i] == self.parts for i in self.judged):
+        passed = [i for i in self.judged if after[i] == self.parts and not self.latest[i].changed]
+        if len(passed) == len(self.job.case_set.cases):
             return {(i, part) for i in after for part in self.parts}, True
         return (mended, False) if self._is_no_accident(after) else None
+
+    def _leaves_a_listed_mistake(self, definition: Definition, edit: Edit) -> bool:
+        """Then it has mended one fault of two, though no result is right yet.
+
+        Unless it drops something: to leave a faulty term out is often a listed mistake too.
+        """
+        digest = self._digest(self.latest[self.job.shown])
+        if digest not in self.listed or edit.drops_from(definition.statement):
+            return False
+        for i in self.judged:
+            self._run(i)
+        return bool(recognise(self.job.case_set, [self.latest[i] for i in self.judged]))
+
+    def _digest(self, response: Response) -> str:
+        """Empty for an error, and for indices and the like, which often agree by chance."""
+        case = self.cases[self.job.shown]
+        arrays = [each.got for each in pieces(case, response).values()]
+        if case.expected.is_trivial or not all(isinstance(each, np.ndarray) for each in arrays):
+            return ""
+        return " ".join(f"{np.abs(each).sum():.4g}" for each in arrays)
 
     def _improves(self, number: int) -> bool:
         case, before = self.cases[number], self.before[number]
@@ -156,9 +149,10 @@ class Search:
         try:
             with time_limit(scale * self.patience, CPU_LIMIT * 5, self.namespace):
                 response = respond(self.namespace[self.job.program.name], call)
-            self.changes_arguments |= bool(response.changed)
+            self.latest[number] = response
             return self._right(number, response)
         except (Exception, OutOfTime):
+            self.latest[number] = NOT_REACHED
             return set()
 
     def _right(self, number: int, response: Response) -> set[str]:

@@ -109,7 +109,9 @@ class Draws(Expectation):
             first = got.results[0] if isinstance(got, Tally) else got
             return f"expected a draw such as {written(self.value)}, got {written(first)}"
         counts = self._counts(got)
-        rows = self._impossible(counts) or self._oddest(counts)[1]
+        if (rows := self._impossible(counts)) is not None:
+            return f"got {written(np.array(rows))}, which should never be drawn"
+        rows = self._oddest(counts)[1]
         return (
             f"expected {written(np.array(rows))} in {self.chances.get(rows, 0):.0%} of calls, "
             f"got it in {counts[rows] / counts.total():.0%} of {counts.total()} calls"
