@@ -63,16 +63,13 @@ def test_one_fault_of_two_is_said_to_be_only_one(run):
 
 
 NO_UPDATE = """
-def assign_clusters(X, centroids):
-    labels = []
-    for x in X:
-        best, nearest = np.sum((x - centroids[0]) ** 2), 0
-        for j in range(len(centroids)):
-            d = np.sum((x - centroids[j]) ** 2)
-            if d < best:
-                nearest = j
-        labels.append(nearest)
-    return labels
+def best_run(X, runs):
+    least = np.inf
+    for i, (centroids, labels) in enumerate(runs):
+        J = np.sum((X - centroids[labels]) ** 2)
+        if J < least:
+            best = i
+    return best
 """
 GRADIENTS = """
 def cofi_gradients(X, Theta, Y, R, lam):
@@ -109,7 +106,7 @@ def reconstruct(Z, mean, U):
 @pytest.mark.parametrize(
     ("source", "line"),
     [
-        (NO_UPDATE, "if d < best:"),
+        (NO_UPDATE, "if J < least:"),
         (GRADIENTS, "dTheta[j] += error * Theta[j]"),
         (TWO_FAULTS, "for i in range(1, len(X)):"),
         (NOT_RESET, "D, total = np.zeros((len(A), len(B))), 0"),
