@@ -31,6 +31,7 @@ class _Person:
     accounts: dict[Hashable, Hashable] = field(default_factory=dict)
     platforms: set[str] = field(default_factory=set)
     named: bool = False  # by a download
+    listed: bool = False  # on a roster
     id: str = ""
     since: int = 0  # when they got the id
     became: "_Person | None" = None
@@ -62,7 +63,9 @@ class _People:
 
     def read(self, download: Download, number: int) -> None:
         for line, student in enumerate(download.roster):
-            person = _Person(Student("", email=student.email), {("roster", number): line})
+            person = _Person(
+                Student("", email=student.email), {("roster", number): line}, listed=True
+            )
             self._note(
                 person,
                 [*_clues(student), (Clue.IDENTIFIER, _own_id(student) and safe_id(student.id))],
@@ -144,6 +147,7 @@ class _People:
             other.became = first
             first.accounts |= other.accounts
             first.platforms |= other.platforms
+            first.listed |= other.listed
             known = other.student if other.named else Student("", email=other.student.email)
             if other.named and other.id:  # which the policy may name
                 known = replace(known, aliases=(*known.aliases, other.id))
@@ -201,7 +205,9 @@ def _differ(one: _Person, other: _Person, clue: Clue, text: str) -> bool:
         return True
     if clue == Clue.FILE:
         return one.named and other.named
-    if clue >= Clue.ANY_CASE and one.platforms == other.platforms == {"folder"}:
+    # Files' names that are merely alike prove nothing, unless a roster vouches for them.
+    are_files = one.platforms == other.platforms == {"folder"}
+    if clue >= Clue.ANY_CASE and are_files and not (one.listed or other.listed):
         return True
     if clue >= Clue.NAME:
         emails = one.student.email.lower(), other.student.email.lower()

@@ -53,6 +53,11 @@ def test_files_with_names_alike_are_different_students(give):
     assert len(give.students) == 4
 
 
+def test_a_roster_joins_files_named_by_login_and_by_name(give):
+    give("sim1", lesson=START, roster=ROSTER)
+    assert give("Alpha One") == {"Alpha One": "sim1"}
+
+
 def test_a_name_unpacked_on_a_mac_is_the_same_student(give):
     assert give(COMPOSED) == give(DECOMPOSED) == {COMPOSED: COMPOSED}
 
