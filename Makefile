@@ -35,8 +35,11 @@ bench: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
 	$(BIN)/python -m benchmarks.lessons
 	$(BIN)/python -m benchmarks.commands
-	$(BIN)/python -m benchmarks.algorithms
 	$(BIN)/python -m benchmarks.grading
+	$(BIN)/python -m benchmarks.marking
+	$(BIN)/python -m benchmarks.copying
+	$(BIN)/python -m benchmarks.capstone
+	$(BIN)/python -m benchmarks.algorithms
 	$(BIN)/python -m benchmarks.capstone
 
 $(BIN)/python:

@@ -9,12 +9,17 @@ from tempfile import TemporaryDirectory
 COMMANDS = {
     "--help": 5,
     "grade --help": 5,
+    "handout one.ipynb 01": 3,
     "handout one.zip 01": 3,
     "handout all.zip": 3,
-    "build": 1,
+    "build": 3,
+    "new mine": 1,
+    "build --course mine": 1,
     "demo": 1,
     "refresh --class-dir demo-class": 3,
     "export --class-dir demo-class --into demo-class/canvas-gradebook.csv --output out.csv": 3,
+    "mark --split 3 --class-dir demo-class": 1,
+    "undo --class-dir demo-class": 1,
 }
 
 

@@ -28,7 +28,7 @@ def seconds(action: Callable[..., object], *args: Any) -> float:
 def slowest_redraw(panel: Any) -> float:
     """Each slider goes to its middle and to both ends."""
     times = []
-    for row in panel.children[:-1]:
+    for row in (child for child in panel.children if hasattr(child, "children")):
         slider = row.children[-1]
         if hasattr(slider, "options"):
             trait, low, high = "index", 0, len(slider.options) - 1
