@@ -54,7 +54,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Quality:
+class Measurement:
     """How good a scored exercise's answer is. All but `value` are the same for the whole class."""
 
     metric: str
@@ -77,7 +77,7 @@ class Result:
     message: str = ""
     example: str = ""
     held: Hold | None = None  # if set, `share` is not final until a person marks the part
-    quality: Quality | None = None
+    quality: Measurement | None = None
 
     @property
     def cell(self) -> str:
@@ -109,6 +109,10 @@ class NotebookResult:
 
 
 def _result_from_json(stored: dict[str, Any]) -> Result:
-    types: dict[str, Any] = {"outcome": Outcome, "held": Hold, "quality": lambda q: Quality(**q)}
+    types: dict[str, Any] = {
+        "outcome": Outcome,
+        "held": Hold,
+        "quality": lambda q: Measurement(**q),
+    }
     typed = {name: make(stored[name]) for name, make in types.items() if stored.get(name)}
     return Result(**stored | typed)

@@ -14,7 +14,7 @@ MAX_BYTES = 8000  # of an input worth simplifying: students download these
 
 
 @dataclass(frozen=True)
-class Change:
+class Simplifier:
     words: Simplification  # as yet without cases
     apply: Callable[[Args], Args | None]  # None if they are simpler already
 
@@ -44,7 +44,7 @@ def simplifications(
             yield replace(change.words, bases=bases, met_by=tuple(met), cases=probes)
 
 
-def _changes(names: Sequence[str], inputs: list[Args]) -> list[Change]:
+def _changes(names: Sequence[str], inputs: list[Args]) -> list[Simplifier]:
     """The most telling first."""
     columns = list(zip(names, zip(*inputs)))
     # The first array of floats is taken for the data, of which zeros would prove nothing.
@@ -62,7 +62,7 @@ def _changes(names: Sequence[str], inputs: list[Args]) -> list[Change]:
         when = f"{'each column of ' * (inputs[0][0].ndim > 1)}`{name}` has mean 0"
         lesson = "so look at what you do with the mean"
         words = Simplification(f"right_when_{name}_is_centred", when, lesson)
-        changes.append(Change(words, lambda args: (args[0] - args[0].mean(axis=0), *args[1:])))
+        changes.append(Simplifier(words, lambda args: (args[0] - args[0].mean(axis=0), *args[1:])))
     # Axes whose lengths agree on every input are one dimension, such as the number of features.
     dimensions: dict[tuple[int, ...], list[tuple[int, int]]] = {}
     for place, (_, values) in enumerate(columns):
@@ -76,16 +76,16 @@ def _changes(names: Sequence[str], inputs: list[Args]) -> list[Change]:
     return [*(_cut(names, a, 2) for a in twos), *changes, *(_cut(names, a, 1) for a in ones)]
 
 
-def _of_one(place: int, name: str, label: str, when: str, make: Callable[[Any], Any]) -> Change:
+def _of_one(place: int, name: str, label: str, when: str, make: Callable[[Any], Any]) -> Simplifier:
     # An array of zeros hides more than its own misuse: with p all 0, |y - p| may equal y - p.
     lesson = (
         "which hides the fault" if label == "zeros" else f"so look at what you do with `{name}`"
     )
     words = Simplification(f"right_when_{name}_is_{label}", when.format(f"`{name}`"), lesson)
-    return Change(words, lambda args: (*args[:place], make(args[place]), *args[place + 1 :]))
+    return Simplifier(words, lambda args: (*args[:place], make(args[place]), *args[place + 1 :]))
 
 
-def _cut(names: Sequence[str], axes: list[tuple[int, int]], length: int) -> Change:
+def _cut(names: Sequence[str], axes: list[tuple[int, int]], length: int) -> Simplifier:
     def apply(args: Args) -> Args | None:
         cut = list(args)
         for place, axis in axes:
@@ -98,7 +98,7 @@ def _cut(names: Sequence[str], axes: list[tuple[int, int]], length: int) -> Chan
     name, noun = names[place], ("row", "column")[axis] + "s" * (length > 1)
     when = f"`{name}` has {length} {noun}"
     label = f"right_when_{name}_has_{length}_{noun}"
-    return Change(Simplification(label, when, "but not when it has more", length=length), apply)
+    return Simplifier(Simplification(label, when, "but not when it has more", length=length), apply)
 
 
 def _array(value: Any, kinds: str, ndim: int | None = None) -> bool:

@@ -9,16 +9,16 @@ from typing import cast
 
 from autograde.classroom.state import ClassState
 from autograde.files import digest, write
-from autograde.gradebook.marks import Basis, read_bases, save_result
+from autograde.gradebook.marks import CacheKey, read_cache_keys, save_result
 from autograde.intake.records import Key
 from autograde.judge import Job, Judge, cache_key
 from autograde.marking.formgrader import PLACEHOLDER
 from autograde.results import Hold, NotebookResult, Part, Result
 
 
-def outdated(state: ClassState, again: Collection[Key] = ()) -> dict[Key, Basis]:
+def outdated(state: ClassState, again: Collection[Key] = ()) -> dict[Key, CacheKey]:
     """The hand-ins to grade, those in `again` among them, and what each will be graded from."""
-    directory, recorded = state.directory, read_bases(state.db)
+    directory, recorded = state.directory, read_cache_keys(state.db)
     rules = {
         name: digest(f"{cache_key(assignment.lesson, directory.seed)} {assignment.parts}")
         for name, assignment in state.assignments.items()
@@ -26,15 +26,18 @@ def outdated(state: ClassState, again: Collection[Key] = ()) -> dict[Key, Basis]
     due, packages = {}, _packages()
     for key, receipt in state.handins.items():
         beside = digest(repr(receipt.files)) if receipt.files else ""
-        basis = Basis(receipt.digest + beside, rules[receipt.lesson] + receipt.problem)
-        is_current = recorded.get(state.work[key]) in (basis, _with_packages(basis, packages))
+        made_from = CacheKey(receipt.digest + beside, rules[receipt.lesson] + receipt.problem)
+        is_current = recorded.get(state.work[key]) in (
+            made_from,
+            _with_packages(made_from, packages),
+        )
         copy = f"{directory.root}/autograded/{key[0]}/{key[1]}/{key[1]}.ipynb"
         if key in again or not is_current or not os.access(copy, os.F_OK):
-            due[key] = basis
+            due[key] = made_from
     return due
 
 
-def grade(state: ClassState, due: Mapping[Key, Basis], judge: Judge) -> Iterator[Key]:
+def grade(state: ClassState, due: Mapping[Key, CacheKey], judge: Judge) -> Iterator[Key]:
     """Grade and record, yielding each key once its marks are safe."""
     refusals = {key: state.handins[key].problem for key in due}
     for key, cause in refusals.items():
@@ -55,23 +58,23 @@ def _job(state: ClassState, key: Key) -> Job:
     return Job(key, assignment.lesson, notebook, files, tests=assignment.tests, questions=questions)
 
 
-def _record(state: ClassState, key: Key, basis: Basis, result: NotebookResult) -> None:
+def _record(state: ClassState, key: Key, made_from: CacheKey, result: NotebookResult) -> None:
     student, lesson = key
     assignment = state.assignments[lesson]
     if result.failure:
-        basis = replace(basis, rules="")  # to be tried again
+        made_from = replace(made_from, rules="")  # to be tried again
     elif not result.unreadable:
         results = tuple(_as_counted(part, result[part.name]) for part in assignment.parts)
         result = replace(result, results=results)
         if any(each.held is Hold.PACKAGE for each in results):
-            basis = _with_packages(basis, _packages())
+            made_from = _with_packages(made_from, _packages())
     write(state.directory.notebook("autograded", lesson, student), PLACEHOLDER)
-    save_result(state.db, state.work[key], basis, result)
+    save_result(state.db, state.work[key], made_from, result)
 
 
-def _with_packages(basis: Basis, packages: str) -> Basis:
+def _with_packages(made_from: CacheKey, packages: str) -> CacheKey:
     """So that work which lacked a package is graded again once any is installed."""
-    return replace(basis, rules=basis.rules + packages)
+    return replace(made_from, rules=made_from.rules + packages)
 
 
 def _packages() -> str:

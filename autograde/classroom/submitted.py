@@ -18,7 +18,7 @@ from autograde.files import digest, write
 from autograde.intake.archive import File, head_of, is_work, walk
 from autograde.intake.choice import choose_for, passed_over, receipt_for
 from autograde.intake.contents import Keep, inspect_all, is_companion, is_litter
-from autograde.intake.layouts import claim
+from autograde.intake.layouts import new_receipt
 from autograde.intake.records import Download, Key, Receipt, Student
 from autograde.intake.times import parse_time
 
@@ -49,11 +49,13 @@ class Submitted:
             self._touched.add(key)
             time = parse_time(head_of(next((f for f in found if f.parts[2:] == (TIME,)), None)))
             student, found = Student(key[0]), [file for file in found if file.name != TIME]
-            claims = [(f, claim(f, "folder", key[0], student, submitted_at=time)) for f in found]
-            is_retimed = bool(held and time and claims[0][1].timestamp != held.timestamp)
+            handed_in = [
+                (f, new_receipt(f, "folder", key[0], student, submitted_at=time)) for f in found
+            ]
+            is_retimed = bool(held and time and handed_in[0][1].timestamp != held.timestamp)
             if held and _holds(found, held) and not (is_retimed and held.platform == "folder"):
                 continue
-            items = inspect_all(self._root, claims, self._directory.course, keep)
+            items = inspect_all(self._root, handed_in, self._directory.course, keep)
             own = [
                 item for item in items if item.receipt.path == "/".join([*key, key[1]]) + ".ipynb"
             ]

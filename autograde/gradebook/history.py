@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from typing import Any
 from uuid import uuid4
 
-from autograde.gradebook.rubric import Item, now, read_rubric, within, worth
+from autograde.gradebook.rubric import RubricItem, now, read_rubric, within, worth
 
 COUNTED, CONFLICT, PASSED_OVER = "counted", "conflict", "passed over"
 _COLUMNS = "score, extra, comment, items, answer, points, who, at, note, state, id"
@@ -23,7 +23,7 @@ class Mark:
     score: float | None = None
     extra: float | None = None
     comment: str = ""
-    items: tuple[Item, ...] = ()
+    items: tuple[RubricItem, ...] = ()
     answer: str = ""  # the digest of the answer that was read
     points: float = 0.0  # what the part was worth
     who: str = ""
@@ -34,7 +34,7 @@ class Mark:
     stale: bool = False  # the answer has changed since
     disputed: bool = False  # another mark is in conflict with it
 
-    def under(self, rubric: Mapping[str, Item], points: float) -> "Mark":
+    def under(self, rubric: Mapping[str, RubricItem], points: float) -> "Mark":
         """As it stands with today's rubric and points. A typed score moves with its items."""
         if not points or not isinstance(self.score, int | float):
             return self
@@ -73,7 +73,9 @@ def read_history(db: Connection, work: str, cell: str) -> list[Mark]:
 
 def _mark(row: Sequence[Any]) -> Mark:
     score, extra, comment, items, *rest = row
-    return Mark(score, extra, comment, tuple(Item(**item) for item in json.loads(items)), *rest)
+    return Mark(
+        score, extra, comment, tuple(RubricItem(**item) for item in json.loads(items)), *rest
+    )
 
 
 def record(db: Connection, work: str, cell: str, mark: Mark) -> None:

@@ -20,16 +20,16 @@ from autograde.results import NotebookResult
 
 
 @dataclass(frozen=True)
-class Basis:
+class CacheKey:
     """What a record was made from."""
 
     file_digest: str
     rules: str
 
 
-def read_bases(db: Connection) -> dict[str, Basis]:
+def read_cache_keys(db: Connection) -> dict[str, CacheKey]:
     rows = db.execute("SELECT id, file_digest, rules FROM autograde_result")
-    return {work: Basis(*basis) for work, *basis in rows}
+    return {work: CacheKey(*made_from) for work, *made_from in rows}
 
 
 def read_result(db: Connection, work: str) -> NotebookResult:
@@ -80,14 +80,14 @@ def flagged(db: Connection) -> set[str]:
     return {work for [work] in db.execute("SELECT id FROM submitted_notebook WHERE flagged")}
 
 
-def save_result(db: Connection, work: str, basis: Basis, result: NotebookResult) -> None:
+def save_result(db: Connection, work: str, made_from: CacheKey, result: NotebookResult) -> None:
     """Replace the automatic scores in one transaction. Whatever a marker entered stays."""
     results = {each.cell: each for each in result.results}
     with transaction(db):
         before = _stored(db, work)
         was = before.get("answers", {})
         answers = was | {cell: digest(each.answer) for cell, each in results.items()}
-        if before.get("answers_file") == basis.file_digest:
+        if before.get("answers_file") == made_from.file_digest:
             # A newer judge may quote the same file's answers in another way.
             db.executemany(
                 "UPDATE autograde_mark SET answer = ? WHERE work = ? AND cell = ? AND answer = ?",
@@ -95,11 +95,11 @@ def save_result(db: Connection, work: str, basis: Basis, result: NotebookResult)
             )
         awaiting = [cell for cell, each in results.items() if each.needs_marking]
         stored = before | vars(result) | {"answers": answers, "awaiting": awaiting}
-        stored |= {"answers_file": basis.file_digest} if results else {}
+        stored |= {"answers_file": made_from.file_digest} if results else {}
         db.execute(
             """INSERT OR REPLACE INTO autograde_result (id, file_stamp, file_digest, rules, record)
             VALUES (?, '', ?, ?, ?)""",
-            [work, *vars(basis).values(), json.dumps(stored, default=vars)],
+            [work, *vars(made_from).values(), json.dumps(stored, default=vars)],
         )
         entries = db.execute(
             """SELECT grade, entry.cell, max_score, score, answer FROM autograde_entry entry

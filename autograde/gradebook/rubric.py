@@ -8,7 +8,7 @@ from uuid import uuid4
 
 
 @dataclass(frozen=True)
-class Item:
+class RubricItem:
     id: str
     text: str  # Markdown
     points: float
@@ -19,7 +19,7 @@ class Item:
         return self.points * self.share
 
 
-def worth(items: Iterable[Item], most: float) -> float:
+def worth(items: Iterable[RubricItem], most: float) -> float:
     return within(sum(item.earned for item in items), most)
 
 
@@ -32,7 +32,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def read_rubric(db: Connection, lesson: str, cell: str, points: float) -> dict[str, Item]:
+def read_rubric(db: Connection, lesson: str, cell: str, points: float) -> dict[str, RubricItem]:
     """The items by id, oldest first, for a part that is now worth `points`.
 
     One that has been removed has no text.
@@ -42,11 +42,17 @@ def read_rubric(db: Connection, lesson: str, cell: str, points: float) -> dict[s
         WHERE lesson = ? AND cell = ? ORDER BY seq""",
         [points, lesson, cell],
     )
-    return {row[0]: Item(*row) for row in rows}
+    return {row[0]: RubricItem(*row) for row in rows}
 
 
 def add_version(
-    db: Connection, lesson: str, cell: str, item: Item, out_of: float, who: str = "", id: str = ""
+    db: Connection,
+    lesson: str,
+    cell: str,
+    item: RubricItem,
+    out_of: float,
+    who: str = "",
+    id: str = "",
 ) -> None:
     """`who` is empty for what follows from the marking scheme."""
     db.execute(

@@ -73,14 +73,14 @@ def is_companion(file: File) -> bool:
 
 
 def inspect_all(
-    path: Path, claims: Sequence[tuple[File, Receipt]], course: Course, keep: Keep
+    path: Path, handed_in: Sequence[tuple[File, Receipt]], course: Course, keep: Keep
 ) -> list[Item]:
     """Read, keep and inspect each file of the download at `path`; a large one, in parallel."""
-    worth = sum(file.size for file, _ in claims) // BYTES_PER_PROCESS
-    count = min(os.cpu_count() or 1, 16, len(claims), worth)
+    worth = sum(file.size for file, _ in handed_in) // BYTES_PER_PROCESS
+    count = min(os.cpu_count() or 1, 16, len(handed_in), worth)
     if count < 2:
-        return [item for claim in claims for item in _inspect(*claim, course, keep)]
-    named = [(file.parts, receipt) for file, receipt in claims]
+        return [item for pair in handed_in for item in _inspect(*pair, course, keep)]
+    named = [(file.parts, receipt) for file, receipt in handed_in]
     size = -(-len(named) // count)
     shares = (named[start : start + size] for start in range(0, len(named), size))
     with ProcessPoolExecutor(count, initializer=_end_with_parent) as pool:

@@ -46,9 +46,9 @@ def read_download(
         if _is_one_students_zip(path, layout, known, course):
             files = own = [File((path.name,), path.read_bytes, path.stat().st_size)]
             layout = folder_layout(own, [])
-        claims = [(file, receipt) for file, receipts in layout.items() for receipt in receipts]
-        _require_times([receipt for _, receipt in claims])
-        items = inspect_all(path, claims, course, keep)
+        handed_in = [(file, receipt) for file, receipts in layout.items() for receipt in receipts]
+        _require_times([receipt for _, receipt in handed_in])
+        items = inspect_all(path, handed_in, course, keep)
         is_single = path.is_file() and [file.name for file in files] == [path.name]
         if is_single and all(item.receipt.problem for item in items):
             raise UserError(f"{path} cannot be graded: {items[0].receipt.problem}.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from autograde.intake.archive import File, head_of, is_work
-from autograde.intake.layouts import Layout, claim
+from autograde.intake.layouts import Layout, new_receipt
 from autograde.intake.names import composed
 from autograde.intake.records import Receipt, Student
 from autograde.intake.times import parse_time
@@ -27,7 +27,7 @@ def folder_layout(files: Sequence[File], lessons: list[str]) -> Layout:
         # Side by side, a composed and a decomposed name are two people.
         account = name if composed(name) in spelled else composed(name)
         time = parse_time(head_of(stamps.get(file.parts[:-1])))
-        layout[file] = [claim(file, "folder", account, Student(account), submitted_at=time)]
+        layout[file] = [new_receipt(file, "folder", account, Student(account), submitted_at=time)]
     return layout
 
 

@@ -47,7 +47,7 @@ def lms_layout(files: Sequence[File]) -> Layout | None:
     return None
 
 
-def claim(
+def new_receipt(
     file: File, platform: Platform, account: str, student: Student, name: str = "", **more: Any
 ) -> Receipt:
     """A receipt with all that a file's name and place tell. `name` is the student's own for it."""
@@ -74,7 +74,7 @@ def _canvas(files: Sequence[File]) -> Layout:
             "anonymous": anonymous,
         }
         layout[file] = [
-            claim(file, "canvas", user, student, found["file"] or found["entry"], **said)
+            new_receipt(file, "canvas", user, student, found["file"] or found["entry"], **said)
         ]
         students_in[file.parts[:-1]].add(student)
     # People name files like `kim_2025_10_final.ipynb` too. Then one "user id" has several names,
@@ -95,7 +95,7 @@ def _moodle(files: Sequence[File]) -> Layout:
         if found := _first_match(MOODLE, file):
             name, number = tidied(found["name"]), found["number"] or ""
             student = Student("_".join(name.split()), name, "", (moodle_alias(name, number),))
-            layout[file] = [claim(file, "moodle", number, student, _own_name(found, file))]
+            layout[file] = [new_receipt(file, "moodle", number, student, _own_name(found, file))]
     students = {receipt.student for [receipt] in layout.values()}
     names = {student.name for student in students}
     # Under blind marking everyone is called "Participant", in some language.
@@ -112,7 +112,9 @@ def _brightspace(files: Sequence[File]) -> Layout:
             student = Student("_".join([*name.split(), user]), name, aliases=(user,))
             time = parse_written_time(found["time"])
             own_name = _own_name(found, file)
-            layout[file] = [claim(file, "brightspace", user, student, own_name, submitted_at=time)]
+            layout[file] = [
+                new_receipt(file, "brightspace", user, student, own_name, submitted_at=time)
+            ]
     return layout
 
 
@@ -132,7 +134,9 @@ def _blackboard(files: Sequence[File]) -> Layout:
             name, user = named.groups()
         student = Student(user, tidied(name), aliases=(user,))
         time = _blackboard_time(found["time"])
-        receipt = claim(file, "blackboard", tidied(user), student, found["file"], submitted_at=time)
+        receipt = new_receipt(
+            file, "blackboard", tidied(user), student, found["file"], submitted_at=time
+        )
         layout[file] = [receipt] if found["file"] or head not in worked else []
     return layout
 
@@ -168,7 +172,9 @@ def _gradescope(files: Sequence[File]) -> Layout:
                 student = Student(sid or account, tidied(name), email, (sid,) * bool(sid))
                 time = parse_time(submissions[folder].get(":created_at", ""))
                 team = folder * (len(people) > 1)
-                receipt = claim(file, "gradescope", account, student, submitted_at=time, team=team)
+                receipt = new_receipt(
+                    file, "gradescope", account, student, submitted_at=time, team=team
+                )
                 layout.setdefault(file, []).append(receipt)
     except (Refused, yaml.YAMLError, AttributeError, TypeError):
         raise UserError(f"{index.path} is damaged: download it from Gradescope again.") from None

@@ -77,10 +77,10 @@ def _team_rosters(downloads: Sequence[Download]) -> dict[str, tuple[Student, ...
     when it first came, or else the first since."""
     own = [tuple(student for student in d.roster if student.team) for d in downloads]
     teams: dict[str, tuple[Student, ...]] = {}
-    standing = next(filter(None, own), ())
-    for download, named in zip(downloads, own) if standing else ():
-        standing = named or standing
-        teams |= {lesson: standing for lesson in download.lessons if named or lesson not in teams}
+    latest = next(filter(None, own), ())
+    for download, named in zip(downloads, own) if latest else ():
+        latest = named or latest
+        teams |= {lesson: latest for lesson in download.lessons if named or lesson not in teams}
     return teams
 
 

@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 
 from autograde.judge.supervision import Reason
 from autograde.judge.trials import Trial
-from autograde.results import Outcome, Quality, Result
+from autograde.results import Measurement, Outcome, Result
 from autograde.submission.programs import Answer
 
 MAX_WORDS = 2_000  # characters of a message or an example
@@ -38,7 +38,9 @@ def result_of(name: str, hidden: Trial, visible: Trial | None) -> Result:
         )
         example = "\n\n".join(filter(None, (score.table, result.example)))
         result = replace(result, diagnosis=result.diagnosis or hidden.verdict.mistake)
-        result = replace(result, message=message, example=example, quality=Quality(**asdict(score)))
+        result = replace(
+            result, message=message, example=example, quality=Measurement(**asdict(score))
+        )
     if hidden.share:
         result = replace(result, outcome=Outcome.PASSED if hidden.share == 1 else Outcome.PARTIAL)
     return replace(result, message=_storable(result.message), example=_storable(result.example))

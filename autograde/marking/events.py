@@ -20,7 +20,7 @@ from autograde.gradebook.history import (
     record,
     rescore,
 )
-from autograde.gradebook.rubric import Item, add_version, read_rubric
+from autograde.gradebook.rubric import RubricItem, add_version, read_rubric
 from autograde.gradebook.tables import transaction
 
 MAX_TEXT = 20_000  # characters of a comment or an item
@@ -48,8 +48,8 @@ class ItemEvent:
     lesson: str
     cell: str
     out_of: float
-    before: Item | None
-    after: Item
+    before: RubricItem | None
+    after: RubricItem
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,8 @@ def _mark(sent: Any) -> Mark:
     return Mark(score, extra, comment, items, answer, _number(sent["points"]))
 
 
-def _item(sent: Any) -> Item:
-    return Item(
+def _item(sent: Any) -> RubricItem:
+    return RubricItem(
         _text(sent["id"]), _text(sent["text"]), *map(_number, [sent["points"], sent["share"]])
     )
 

@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from autograde.classroom.assignments import Assignment
 from autograde.classroom.source import Json, nbgrader_of, text_of
 from autograde.files import digest
-from autograde.gradebook.rubric import Item, add_version, read_rubric
+from autograde.gradebook.rubric import RubricItem, add_version, read_rubric
 from autograde.results import Part
 
 _WORDS = {"half a": 0.5, "a half": 0.5, "half": 0.5, "a quarter": 0.25, "a": 1, "one": 1}
@@ -27,7 +27,7 @@ _BULLET = r"(?:[-*+]|\d+[.)]) +"
 
 @dataclass(frozen=True)
 class Scheme:
-    items: tuple[Item, ...] = ()
+    items: tuple[RubricItem, ...] = ()
     guidance: str = ""  # Markdown, which no student sees
 
     @property
@@ -80,7 +80,7 @@ def parse(text: str, points: float) -> Scheme:
     worth = {_sentence(words): share if value is None else value for words, value in found.items()}
     if not any(value > 0 for value in worth.values()):
         worth = {"Full marks": points} | (worth or {"Half marks": points / 2})
-    items = tuple(Item(digest(words), words, value) for words, value in worth.items())
+    items = tuple(RubricItem(digest(words), words, value) for words, value in worth.items())
     return Scheme(items, "\n\n".join(guidance))
 
 

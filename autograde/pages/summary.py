@@ -7,7 +7,7 @@ from typing import Any
 
 from autograde.gradebook.rows import GradeRow
 from autograde.intake.records import Student
-from autograde.results import Quality
+from autograde.results import Measurement
 
 BINS = 10
 QUALITY_BINS = 40
@@ -50,7 +50,7 @@ def _histogram(shares: Sequence[float], bins: int) -> list[int]:
     return [counts[index] for index in range(bins)]
 
 
-def _against_baselines(qualities: Sequence[Quality]) -> dict[str, Any]:
+def _against_baselines(qualities: Sequence[Measurement]) -> dict[str, Any]:
     """The class on one axis, with a line for chance, each baseline and the target."""
     first, values = qualities[0], [quality.value for quality in qualities]
     lines = {"chance": first.chance, **first.baselines, "full points": first.target}

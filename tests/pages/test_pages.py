@@ -8,12 +8,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 from autograde.gradebook.history import Mark
-from autograde.gradebook.rubric import Item
+from autograde.gradebook.rubric import RubricItem
 from autograde.pages.feedback import feedback_notebook, feedback_page
 from autograde.pages.report import Attention, lesson_section, report_page, similar_section
 from autograde.pages.spreadsheet import csv_text
 from autograde.pages.summary import of_lesson, overview
-from autograde.results import Hold, Quality
+from autograde.results import Hold, Measurement
 from autograde.similarity.matches import Match
 from tests.pages.rows import exercise, question, row
 
@@ -70,7 +70,10 @@ both_forms = pytest.mark.parametrize("shown", [as_page, as_notebook])
 
 @both_forms
 def test_feedback_shows_everything(shown):
-    ticked = (Item("a", "Names the *units*", 1), Item("b", "Says how to check", 1, share=0.5))
+    ticked = (
+        RubricItem("a", "Names the *units*", 1),
+        RubricItem("b", "Says how to check", 1, share=0.5),
+    )
     answer = question(mark=Mark(1.25, comment="Say why.", items=ticked))
     more = {"name": "Alpha One", "score": 1.1, "late_penalty": 0.4, "notes": ("A cell moved.",)}
     text = shown(row("s1", WRONG, answer, **more)).text
@@ -133,8 +136,8 @@ def test_a_flood_of_text_is_cut():
 
 def test_no_text_becomes_markup():
     said = dict.fromkeys(("name", "message", "example", "diagnosis"), HOSTILE)
-    mark = Mark(1, comment=HOSTILE, items=(Item("a", HOSTILE, 1),))
-    quality = Quality(HOSTILE, 0.5, 0, 1, {HOSTILE: 0.3})
+    mark = Mark(1, comment=HOSTILE, items=(RubricItem("a", HOSTILE, 1),))
+    quality = Measurement(HOSTILE, 0.5, 0, 1, {HOSTILE: 0.3})
     parts = exercise("wrong", HOSTILE, mark=mark, quality=quality, **said), question(*[HOSTILE] * 3)
     grade = row(HOSTILE, *parts, name=HOSTILE, notes=(HOSTILE,))
     matches = [Match(grade, grade, *[HOSTILE] * 4, is_code) for is_code in (True, False)]
@@ -212,7 +215,7 @@ def test_who_is_falling_behind():
 
 def test_a_scored_exercise_is_shown_against_its_baselines():
     def scored(value):
-        quality = Quality("F1", value, 0.1, 0.8, {"one Gaussian": 0.5})
+        quality = Measurement("F1", value, 0.1, 0.8, {"one Gaussian": 0.5})
         return exercise("partial", share=0.73, quality=quality, example="0.500  one Gaussian")
 
     rows = [row(f"s{value}", scored(value)) for value in (-9, 0.4, 0.6, 0.9)]
