@@ -3,7 +3,6 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache
 
 from autograde.course import built_in_course
@@ -85,9 +84,11 @@ def _code(files: Files) -> str:
     return b"\n".join(code).decode(errors="replace")
 
 
-def _used_by(code: str) -> Iterator[str]:
+@cache
+def _used_by(code: str) -> frozenset[str]:
+    used = {f"{name}()" for name in re.findall(r"(?<!def )\b(\w+)\(", code)}
     for module, names in _IMPORT.findall(code):
         for name in ["", *re.findall(r"\w+", names)]:
             top, below, *_ = [*filter(None, (*module.split("."), name)), "", ""]
-            yield f"figures.{below}" if top == "figures" else top
-    yield from (f"{name}()" for name in re.findall(r"(?<!def )\b(\w+)\(", code))
+            used.add(f"figures.{below}" if top == "figures" else top)
+    return frozenset(used)
