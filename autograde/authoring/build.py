@@ -15,6 +15,10 @@ def build(course: Course, names: Collection[str] = (), force: bool = False) -> I
     """Build the named lessons, or all. Yields a line for each file written and each doubt."""
     if course.root == IN_WHEEL:
         raise UserError("The built-in course is built already. Name your own with --course DIR.")
+    for kit in _kits(course):  # a check must not find the cases of a lesson that was renamed
+        for path in [*kit.glob("cases/*.json"), *kit.glob("editions/*.json")]:
+            if path.stem not in course.lessons:
+                path.unlink()
     for lesson in course.chosen(names):
         if lesson.root == course.root and (force or not is_built(lesson)):
             yield from _derive(course, lesson, force)
@@ -67,13 +71,19 @@ def _release(course: Course, lesson: Lesson) -> Iterator[str]:
         yield f"Wrote the files of {lesson.name} in coursekit"
 
 
-def _install_kit(course: Course, lesson: Lesson) -> list[str]:
+def _kits(course: Course) -> list[Path]:
     """In a clone, the installed kit is the one in course/. Elsewhere notebooks need a copy."""
     if course.root == BUILT_IN:
-        kits, files = [COURSEKIT], lesson_files(lesson)
+        return [COURSEKIT]
+    return [course.root / folder / "coursekit" for folder in ("course", "solutions")]
+
+
+def _install_kit(course: Course, lesson: Lesson) -> list[str]:
+    kits = _kits(course)
+    if course.root == BUILT_IN:
+        files = lesson_files(lesson)
     else:
         text = (lesson.folder / LESSON_TEXT).read_text("utf-8")
-        kits = [course.root / folder / "coursekit" for folder in ("course", "solutions")]
         files = kit_files(lesson, f"{lesson.course_setup}\n{text}")
     for kit in kits:
         for path in files_in(kit):

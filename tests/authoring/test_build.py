@@ -153,6 +153,12 @@ def test_a_fault_is_named_in_one_line(root, file, old, new, cause):
     assert "\n" not in str(raised.value)
 
 
+def test_a_renamed_lesson_leaves_no_cases_behind(root):
+    (root / TEXT).parent.rename(root / "solutions/lessons/00_means")
+    rebuild(root)
+    assert {path.stem for path in root.glob("*/coursekit/cases/*")} == {"00_means"}
+
+
 def test_two_lessons_cannot_share_an_exercises_name(root):
     shutil.copytree((root / TEXT).parent, root / "solutions/lessons/02_again")
     with pytest.raises(UserError, match="share the exercise weighted_mean"):
