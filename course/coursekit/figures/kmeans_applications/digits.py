@@ -1,6 +1,8 @@
 # Copied by `autograde build` from 05_kmeans_applications/figures/digits.py: edit that.
 """Handwritten digits, as lessons 05 and 08 draw them."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -52,7 +54,7 @@ def digit_grid(images: np.ndarray, title: str, alt: str) -> Picture:
 
 
 def spread_labels(
-    chosen: np.ndarray, given: np.ndarray, spread: np.ndarray, truth: np.ndarray
+    chosen: np.ndarray, spread: np.ndarray, truth: np.ndarray, given: Iterable[int] = ()
 ) -> Picture:
     """The representatives with their labels, and how many of each digit they label rightly."""
     figure, (gallery, bars) = canvas(2, size=(9, 3))
@@ -63,7 +65,9 @@ def spread_labels(
         row, column = divmod(place, 10)
         corner = (9 * column + 0.6, 9 * row + 0.6)
         gallery.annotate(str(digit), corner, color=RED, weight="bold", va="top", bbox=box)
-    gallery.set_title(f"The {len(chosen)} images that we label, and their labels")
+    gallery.set_title(
+        f"The {len(chosen)} images that we label" + ", and their labels" * bool(gallery.texts)
+    )
     bars.bar(range(10), [100 * np.mean(spread[truth == digit] == digit) for digit in range(10)])
     bars.set(xticks=range(10), ylim=(0, 100))
     title = f"After spreading: {np.mean(spread == truth):.0%} of labels right"
