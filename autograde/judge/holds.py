@@ -1,20 +1,20 @@
 """Whether an answer that has failed every run here may still have passed at home."""
 
-import difflib
 import re
 from dataclasses import replace
-
-import numpy as np
 
 from autograde.judge.trials import Trial
 from autograde.results import Hold, Outcome, Result
 
-MISSPELT = 0.8  # how alike a name is to one that NumPy has
-
 # What Python and NumPy say of code that another version of them accepts.
 _OTHER_VERSION = re.compile(
-    r"only 0-dimensional arrays can be converted|setting an array element with a sequence\.$"
-    r"|was removed in|deprecated|module '[\w.]+' has no attribute|cannot import name"
+    r"only 0-dimensional arrays can be converted|was removed in|deprecated|cannot import name"
+    r"|setting an array element with a sequence\.$|real number is required, not numpy.ndarray"
+    r"|module '(?!numpy'|math')[\w.]+' has no attribute"
+    # Students often invent a name in these two, and the names that come and go are few.
+    r"|module '(?:numpy|math)' has no attribute '(?:msort|math|disp|asscalar|alen|RankWarning"
+    r"|matvec|vecmat|unstack|cumulative_sum|cumulative_prod|sumprod|fma|fmax|fmin|signbit)'"
+    r"|unexpected keyword argument '(?:newshape|interpolation|sorted)'"
     r"|object has no attribute '(?:ptp|itemset|newbyteorder|tostring|A|is_integer)'"
     r"|Unable to avoid copy|out of bounds for u?int"
 )
@@ -31,7 +31,9 @@ def hold(
         cause = visible and _lack(visible)
         # A saved check that fails shows that home is no kinder to this answer.
         if not cause and signs != {"✗"}:
-            is_version = is_newer or bool(visible and any(map(_is_version, _errors(visible))))
+            is_version = is_newer or bool(
+                visible and any(map(_OTHER_VERSION.search, _errors(visible)))
+            )
             cause = Hold.VERSION if is_version else Hold.UNFINISHED if is_unfinished else None
     if cause is Hold.PACKAGE and visible and visible.stood_in:
         missing = ", ".join(name[:50] for name in visible.stood_in[:5] if name.isidentifier())
@@ -62,9 +64,3 @@ def _errors(trial: Trial) -> list[str]:
     misses_a_name = not trial.verdict or any(each.kind == "NameError" for each in trial.failures)
     own = [f"{failure.kind}: {failure.text}" for failure in trial.failures]
     return [*own, *trial.problems] if misses_a_name else own
-
-
-def _is_version(error: str) -> bool:
-    missing = re.search(r"module 'numpy' has no attribute '(\w+)'$", error)
-    is_misspelt = missing and difflib.get_close_matches(missing[1], dir(np), 1, MISSPELT)
-    return bool(_OTHER_VERSION.search(error)) and not is_misspelt

@@ -90,7 +90,8 @@ class Runner:
 
     def __init__(self, services: Services, paper: Paper, files: Mapping[str, bytes]) -> None:
         self.paper, self.services = paper, services
-        self.files = {PurePath(name).name: content for name, content in files.items()}
+        # A file in a folder is also beside the notebook, since a path from home means nothing here.
+        self.files = {**{PurePath(name).name: data for name, data in files.items()}, **files}
         self._shared: dict[tuple[Profile, bool], Worker] = {}  # True for the hidden cases
 
     def close(self) -> None:
@@ -174,6 +175,7 @@ class Runner:
         try:
             if is_new and self.files:
                 files = {name: np.frombuffer(data, np.uint8) for name, data in self.files.items()}
+                worker.make_folders(files)
                 worker.perform("files", files)
             yield worker
             if not is_heavy:

@@ -73,10 +73,11 @@ class Scorer:
             trial = self._try(name, program)
             if trial.was_killed and not (sliced and sliced.stopped):
                 self._is_replayable = False  # scratch work is to blame, and would be again
-            elif trial.is_an_attempt and (not best or trial.rank > best.rank):
+            elif trial.is_an_attempt and (not best or _is_better(trial, best)):
                 best = trial
             elif not best and not trial.ran:
-                visible = replace(trial, problems=tuple(filter(is_missing_code, trial.problems)))
+                problems = (*visible.problems, *trial.problems) if visible else trial.problems
+                visible = replace(trial, problems=tuple(filter(is_missing_code, problems)))
             if trial.is_sound:
                 break
         if best and best.is_an_attempt and not best.is_sound:
@@ -124,6 +125,13 @@ class Scorer:
             for cell in self._cells
             if cell.number in self._extraction.newer_syntax
         )
+
+
+def _is_better(trial: Trial, best: Trial) -> bool:
+    """Another draft must earn more, or its mistake would hide why the last one failed here."""
+    if best.ran and trial.program.code != best.program.code:
+        return trial.share > best.share
+    return trial.rank > best.rank
 
 
 def _is_doubtful(

@@ -4,9 +4,10 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, Self
 
 import psutil
@@ -73,6 +74,13 @@ class Worker:
         self._process.incoming.close()
         with suppress(OSError):
             self._process.outgoing.close()
+
+    def make_folders(self, files: Iterable[str]) -> None:
+        """Those that the files are in, which a worker may not make. Only before it runs code."""
+        for folder in {Path(name).parent for name in files}:
+            if not folder.anchor and ".." not in folder.parts:
+                with suppress(OSError, ValueError):
+                    (self._process.scratch / folder).mkdir(parents=True, exist_ok=True)
 
     def is_alive(self) -> bool:
         """If it is not, it is also cleared away."""
@@ -153,11 +161,11 @@ class Worker:
         return next((reason for reason, is_passed in passed.items() if is_passed), None)
 
     def _scratch_is_full(self) -> bool:
-        size = 0
-        with os.scandir(self._process.scratch) as files:
-            for count, file in enumerate(files):
-                with suppress(FileNotFoundError):
-                    size += file.stat(follow_symlinks=False).st_size
-                if count >= limits.SCRATCH_FILES or size > limits.SCRATCH_SIZE:
-                    return True
+        size, tree = 0, os.walk(self._process.scratch)
+        files = (Path(folder, name) for folder, _, names in tree for name in names)
+        for count, file in enumerate(files):
+            with suppress(FileNotFoundError):
+                size += file.lstat().st_size
+            if count >= limits.SCRATCH_FILES or size > limits.SCRATCH_SIZE:
+                return True
         return False

@@ -14,6 +14,13 @@ MAX_PICTURES = 20
 MAX_LINES = 200  # of a cell that was handed out
 
 _WORD_PAIR = re.compile(r"\b(?=([^\W\d_]{2,30}) ([^\W\d_]{2,30})\b)")
+_REMARK = re.compile(
+    r"""(?mx)
+    (?<!["'])\#[ \t]*[^\W\d_]                                 # a comment
+    | ^[ \t]*(?:\w+[ ]?=[ ]?|print\()?f?["']{1,3}\s?[^\W\d_]  # a string: bare, stored or printed
+    | ^[^\W\d_][^\n()\[\]=:]*(?:[^\W\d_][.!]|,[ ]\w+[ ][\w ]+)$  # a sentence
+    """
+)
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{4}")
 
 
@@ -126,12 +133,12 @@ def _is_code_to_grade(cell: Cell, lesson: Lesson) -> bool:
 
 
 def _holds_prose(code: str) -> bool:
-    """Whether two words stand side by side, as they do in Python only beside a keyword."""
+    """Whether it has a remark, or two words side by side, as Python has only beside a keyword."""
     code = re.sub(r"(?m)^[ \t]*(?:[%!]|(?:from [\w.]+ )?import |def ).*", "", code)
     pairs = (found.groups() for found in _WORD_PAIR.finditer(code))
     has_pair = any(not any(map(keyword.iskeyword, pair)) for pair in pairs)
     is_all_comment = not re.search(r"(?m)^[ \t]*[^#\s]", code) and "#" in code
-    return has_pair or is_all_comment or bool(_UNSPACED_SCRIPT.search(code))
+    return has_pair or is_all_comment or bool(_REMARK.search(code) or _UNSPACED_SCRIPT.search(code))
 
 
 def _with_pictures(text: str, cell: Cell) -> str:

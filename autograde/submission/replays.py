@@ -16,14 +16,16 @@ def replays(
 ) -> tuple[Program, ...]:
     """For an exercise or, if `test` is given, for that cell of the instructor's.
 
-    The cells run down the page, and then in the order of their execution counts. Each order runs
-    as far as a check of the exercise, and then to its end.
+    The cells run down the page, and then in the order of their execution counts. Where there are
+    none, the added cells may never have run, and are left out instead. Each order runs as far as
+    a check of the exercise, and then to its end.
     """
     names = names_in(test) if test else {name}
     page = _worth_running(Code(cells, exercises), names)
     counted = sorted((c for c in page if c.execution_count), key=lambda c: c.execution_count)
     unnumbered = [cell for cell in page if not (cell.execution_count or cell.is_edited)]
-    orders = [page, [*unnumbered, *counted]] if counted else [page]
+    lessons = [cell for cell in page if cell.grade_id or not cell.is_edited]
+    orders = [page, [*unnumbered, *counted] if counted else lessons]
     programs: dict[tuple[Step, ...], Program] = {}
     for order in orders:
         for part in _as_far_as_checks(order, exercises, name):

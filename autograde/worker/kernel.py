@@ -12,7 +12,7 @@ from typing import Any
 
 from autograde.submission.parsing import parse_cell
 from autograde.submission.programs import Program, Step
-from autograde.worker import stand_ins
+from autograde.worker import older_numpy, stand_ins
 from coursekit.checking.stopwatch import time_limit
 
 MAX_PROBLEM = 300
@@ -28,6 +28,7 @@ def define(
     stand_ins.make_repeatable()
     if program.is_replay:
         stand_ins.supply_missing_packages()
+        older_numpy.restore_names()
         namespace, run = shell().user_ns, _run_in_ipython
         steps = [step for cell in program.steps for step in _statements(cell, program.exercises)]
     else:
@@ -73,6 +74,7 @@ def shell() -> Any:
     settings = Config(HistoryManager={"enabled": False}, ScriptMagics={"script_magics": []})
     made = Shell.instance(config=settings)
     made.compile.flags |= __future__.annotations.compiler_flag
+    made.ast_transformers.append(older_numpy.OneNumberArrays())
     return made
 
 

@@ -21,6 +21,7 @@ FOR_SHOW = ("tqdm",)  # packages that only ever display, and are stood in for ev
 
 supplied: set[str] = set()  # the packages that have been stood in for
 used: set[str] = set()  # those of them that code has touched
+computed_with: set[str] = set()  # those whose values code has put into arithmetic or a comparison
 
 
 def nothing(*args: Any, **keywords: Any) -> None:
@@ -48,10 +49,17 @@ class StandIn(ModuleType):
         return StandIn(self.__name__, *(args or [keywords.get("iterable", ())]))
 
     def _absorb(self, *others: Any) -> "StandIn":
+        computed_with.add(self.__name__.partition(".")[0])
         return StandIn(self.__name__)
 
     __add__ = __sub__ = __mul__ = __truediv__ = __lt__ = __gt__ = __le__ = __ge__ = _absorb
-    __radd__ = __rsub__ = __rmul__ = __getitem__ = __enter__ = _absorb
+    __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __getitem__ = _absorb
+    __pow__ = __mod__ = __floordiv__ = __matmul__ = __and__ = __or__ = _absorb
+    __neg__ = __abs__ = __invert__ = __round__ = _absorb
+
+    def __enter__(self) -> "StandIn":
+        used.add(self.__name__.partition(".")[0])
+        return self
 
     def __len__(self) -> int:
         return 1

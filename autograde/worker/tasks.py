@@ -90,11 +90,13 @@ def _attempt(
     if not callable(function := namespace.get(name)):
         return Report(None, problems, ())
     stand_ins.used.clear()
+    stand_ins.computed_with.clear()
     tried = attempt(function, calls, limit, wall=math.inf)
     # Our proxies and stand-ins are no use of the autograder.
     origins = tuple(origin for origin in tried.origins if not origin.startswith(f"{__package__}."))
     named = stand_ins.supplied & {origin.partition(".")[0] for origin in origins}
-    stood_in = sorted((stand_ins.used | named) - set(stand_ins.FOR_SHOW))
+    for_show = set(stand_ins.FOR_SHOW) - stand_ins.computed_with
+    stood_in = sorted((stand_ins.used | named) - for_show)
     return Report(replace(tried, origins=origins), problems, tuple(stood_in))
 
 

@@ -329,7 +329,6 @@ WAYS = {name: lambda cells=cells: written(*cells) for name, cells in CELLS.items
 }
 # These may wait for a person, for the reason given, where the grader lacks what they need.
 HELD = {
-    "an older NumPy's scalars": "version",
     "pandas doing the work": "package",
     "a helper left at home": "package",
     "a log in a new folder": "confined",

@@ -11,6 +11,8 @@ from tests.submission.drafts import (
     ASSIGN,
     UPDATE,
     Draft,
+    answering,
+    assign_after,
 )
 
 
@@ -25,6 +27,31 @@ def test_an_honest_answer_earns_its_points_or_waits_for_a_person(grade, way):
 def test_few_honest_answers_wait():
     assert len(WAYS) >= 75
     assert len(HELD) <= 0.05 * len(WAYS)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "assert np.alltrue(np.in1d([[1]], [1])) and np.NINF < np.product([np.float_(2)]) < np.Inf",
+        "a = np.zeros(2)\na[0] = np.ones(1)\na[0] += np.ones(1)\nassert float(a[:1]) == 2",
+        "import math\nassert math.sqrt(np.ones(1)) == 1",
+        "import pandas as pd\nprint(round(-pd.Series(X[:, 0]).max() ** 2, 1))",
+        "kept = {}\nkept[0] = np.ones(1)\nassert kept[0].shape == (int(np.ones(1)),)",
+        "from tqdm import tqdm\nwith tqdm(range(3)) as bar:\n    assert list(bar) == [0, 1, 2]",
+    ],
+)
+def test_what_runs_with_the_libraries_at_home_runs_here(grade, lines):
+    assert grade(answering(assign_after(lines)))[ASSIGN].share == 1
+
+
+def test_files_keep_their_folders(grade):
+    draft = answering(assign_after("from utils.sizes import k\nopen('data/a.txt').close()"))
+    draft.files = {"utils/sizes.py": b"k = 1", "data/a.txt": b""}
+    assert grade(draft)[ASSIGN].share == 1
+
+
+def test_a_scratch_cell_may_never_have_run(grade):
+    assert grade(answering(assign_after("range(2)")).above(ASSIGN, "range = 5"))[ASSIGN].share == 1
 
 
 def test_two_answers_may_each_have_a_helper_of_one_name(grade):

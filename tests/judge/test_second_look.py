@@ -43,6 +43,10 @@ def test_a_plainly_wrong_answer_is_final_and_never_replayed(grade, monkeypatch, 
     "source",
     [
         assign_after("np.argmn(X)"),
+        assign_after("np.distance(X)"),
+        assign_after("import math\nmath.square(2)"),
+        assign_after("float(np.ones(2))"),
+        assign_after("np.zeros(2)[0] = np.ones(2)"),
         assign_after("undefined"),
         RIGHT_ASSIGN + " +",
         f"table = []\ntable.append(1)\n{NAMELESS_FAULT} * table[0]",
@@ -83,8 +87,8 @@ def test_a_cell_that_prints_right_earns_nothing(grade):
 @pytest.mark.parametrize(
     ("source", "held"),
     [
-        (assign_after("np.in1d_of_another_version(X)"), Hold.VERSION),
-        (assign_after("np.Inf"), Hold.VERSION),
+        (assign_after("np.msort(X)"), Hold.VERSION),
+        (assign_after("np.asfarray(X)"), Hold.VERSION),
         (RIGHT_ASSIGN.replace("(X, centroids)", "[T](X, c: T) -> ???"), Hold.VERSION),
         (assign_after("np.load('mine.npy')"), Hold.FILE),
         (assign_after('print(f"{\nlen(X)}")'), Hold.VERSION),
@@ -92,6 +96,7 @@ def test_a_cell_that_prints_right_earns_nothing(grade):
             "from sklearn.datasets import make_blobs\nT, _ = make_blobs()\n" + assign_after("T"),
             Hold.PACKAGE,
         ),
+        ("from tqdm import tqdm\n" + assign_after("range(tqdm().n + 1)"), Hold.PACKAGE),
         ("%run mine.py", Hold.FILE),
         ("from mine import *", Hold.PACKAGE),
         ("K = int(input())\n" + assign_after("K"), Hold.UNFINISHED),
@@ -106,8 +111,26 @@ def test_what_cannot_be_settled_is_held_with_the_reason(grade, source, held):
     assert (result.share, result.held) == (0, held)
 
 
+@pytest.mark.parametrize("line", ["np.reshape(X, newshape=-1)", "'%d' % np.ones(1)"])
+def test_what_another_numpy_accepts_is_never_a_final_zero(grade, line):
+    result = grade(answering(assign_after(line)))[ASSIGN]
+    assert (result.share, result.held) in [(1, None), (0, Hold.VERSION)]
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "held"),
+    [
+        (WRONG_ASSIGN, assign_after("np.load('mine.npy')"), Hold.FILE),
+        (WRONG_ASSIGN, assign_after("import pandas\nint(pandas.Series())"), Hold.PACKAGE),
+        ("", "%run mine.py", Hold.FILE),
+    ],
+)
+def test_an_earlier_draft_does_not_hide_why_the_last_one_failed(grade, first, last, held):
+    assert grade(answering(first).append(last))[ASSIGN].held == held
+
+
 def test_an_error_that_the_saved_check_shows_too_is_final(grade):
-    assert grade(saying(answering(assign_after("np.Inf")), WRONG))[ASSIGN].held is None
+    assert grade(saying(answering(assign_after("np.msort")), WRONG))[ASSIGN].held is None
 
 
 def test_a_replay_is_confined(confined, grade, tmp_path):

@@ -69,8 +69,15 @@ def test_an_answer_in_a_code_cell_is_found(typed, place):
     assert found(draft)[0] == found(draft.strip_metadata())[0] == typed
 
 
+@pytest.mark.parametrize("text", ["No, it is not.", "Overfitting.", "variance is not usefulness."])
+@pytest.mark.parametrize("form", ["{}", '"{}"', "answer = '{}'", "print('{}')", "k = 3  # {}"])
+def test_an_answer_of_one_word_or_of_pythons_keywords_is_found(form, text):
+    assert found(Draft().append(form.format(text)))[0] == form.format(text)
+
+
 def test_scratch_code_is_no_answer():
-    draft = Draft().append("%pip install seaborn").append("for row in X\n    print(row)")
+    draft = Draft().append("%pip install seaborn").append("plot(a['x'], c='#ff0000')")
+    draft.append("for row in X\n    print(row)")
     assert found(draft.below(QUESTION, "import numpy as np\nx = 1 if y else 2")) == ("", "")
 
 

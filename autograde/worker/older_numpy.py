@@ -1,0 +1,75 @@
+"""Let a replay do what the older NumPy on a student's machine, or on Colab, still does."""
+
+import ast
+import builtins
+from typing import Any
+
+import numpy as np
+
+# Each former name meant what today's does.
+RENAMED = {
+    "inf": "Inf Infinity infty PINF",
+    "nan": "NaN NAN",
+    "float64": "float_",
+    "all": "alltrue",
+    "any": "sometrue",
+    "prod": "product",
+    "cumprod": "cumproduct",
+    "round": "round_",
+    "asmatrix": "mat",
+    "vstack": "row_stack",
+    "trapezoid": "trapz",
+}
+TAKE_A_NUMBER = {"int", "float", "math.sqrt", "math.exp", "math.log"}
+
+
+def restore_names() -> None:
+    former = {old: getattr(np, new) for new, names in RENAMED.items() for old in names.split()}
+    former["NINF"] = -np.inf
+    former["in1d"] = lambda *args, **keywords: np.isin(*args, **keywords).ravel()
+    for name, value in former.items():
+        vars(np).setdefault(name, value)
+    vars(builtins).update(_as_number=_as_number, _Items=_Items)
+
+
+class OneNumberArrays(ast.NodeTransformer):
+    """Before NumPy 2.4, an array of one number served in `int(a)`, `float(a)` and `b[i] = a`."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if node.args and ast.unparse(node.func) in TAKE_A_NUMBER:
+            node.args[0] = _call("_as_number", node.args[0])
+        return self.generic_visit(node)
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        if isinstance(node.ctx, ast.Store):
+            node.value = _call("_Items", node.value)
+        return self.generic_visit(node)
+
+
+def _call(name: str, argument: ast.expr) -> ast.expr:
+    return ast.copy_location(ast.Call(ast.Name(name, ast.Load()), [argument], []), argument)
+
+
+def _as_number(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and value.size != 1:
+        raise TypeError(f"an array of {value.size} numbers cannot be converted to one number")
+    return value.item() if isinstance(value, np.ndarray) else value
+
+
+class _Items:
+    """Stands for the container on the left of an assignment."""
+
+    def __init__(self, container: Any) -> None:
+        self._container = container
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._container[key]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        try:
+            self._container[key] = value
+        except ValueError as error:
+            if not (isinstance(value, np.ndarray) and value.size == 1):
+                # In NumPy's words alone, this would be taken for a matter of version.
+                raise ValueError(f"{error} The value has shape {np.shape(value)}.") from None
+            self._container[key] = value.item()
