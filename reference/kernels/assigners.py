@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from reference.kernels.blocks import row_blocks, squared_norms, thin_product
-from reference.kernels.nearest import Points, nearest
+from reference.kernels.blocks import pick, row_blocks, squared_norms
+from reference.kernels.nearest import Points, nearest, screened
 from reference.notation import Array, Indices, Labels, Vector
 
 # (centroids, where they just were, labels) -> (rows looked at or None for all, their new labels)
@@ -66,7 +66,7 @@ def elkan(points: Points, start: Array) -> tuple[Labels, Reassign]:
         labels, weights = nearest(points, centroids, rows), points.weights(centroids)
         for block in row_blocks(len(rows), max(weights.shape)):
             these = rows[block]
-            squared = thin_product(weights, points.screen.take(these, axis=0).T)
+            squared = screened(weights, pick(points.screen, rows, block))
             own, noise = (labels[0, block], np.arange(len(these))), points.noise[these]
             upper[these] = np.sqrt(squared[own] * (1 + points.rounding) + noise)
             squared[own] = np.inf

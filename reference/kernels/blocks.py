@@ -36,7 +36,10 @@ def centred_blocks(X: Matrix, origin: Vector, rows: int = 0) -> Iterator[tuple[s
 
 def pick(X: Matrix, rows: Indices | None, block: slice) -> Matrix:
     """One block of the given rows of X. None means every row, and saves the copy."""
-    return X[block] if rows is None else X.take(rows[block], axis=0)
+    if rows is None:
+        return X[block]
+    # Left to itself, `take` first copies the whole of an array that is stored by columns.
+    return X.T.take(rows[block], axis=1).T if X.flags.fnc else X.take(rows[block], axis=0)
 
 
 def thin_product(A: Matrix, B: Matrix) -> Matrix:

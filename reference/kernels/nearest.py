@@ -13,6 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reference.kernels.blocks import (
+    BLOCK_CELLS,
+    LONG_ROWS,
     centred_blocks,
     pick,
     row_blocks,
@@ -66,7 +68,8 @@ def prepare(X: Matrix, centroids: Matrix | None = None) -> Points:
     if centroids is not None:
         largest = max(largest, squared_norms(centroids - origin).max())
     unit = 1.0 if largest == 0 or FLOAT32_SAFE[0] < largest < FLOAT32_SAFE[1] else largest**0.5
-    screen = np.empty((m, n + 2), dtype=np.float32)
+    # Storing by columns speeds up the product, but scatters each row: that pays within the cache.
+    screen = np.empty((m, n + 2), dtype=np.float32, order="F" if X.size <= BLOCK_CELLS else "C")
     screen[:, :n] = shifted if unit == 1 else np.divide(shifted, unit, dtype=float)
     screen[:, n], screen[:, n + 1] = 1, norms / unit**2
     rounding = (n**0.5 + 2) * 2.0**-22
@@ -78,6 +81,13 @@ def prepare(X: Matrix, centroids: Matrix | None = None) -> Points:
 def _middle(values: Vector) -> float:
     """The median, at a fraction of the cost of np.median. 0 if there are no values."""
     return sorted(values.tolist())[len(values) // 2] if len(values) else 0
+
+
+def screened(weights: Matrix, screen: Matrix) -> Matrix:
+    """The rounded squared distances: (centroids, examples)."""
+    if screen.shape[1] < LONG_ROWS + len(weights):  # each centroid adds to the cost of transposing
+        return thin_product(weights, screen.T)
+    return np.ascontiguousarray((screen @ weights.T).T)  # up to twice as fast this way round
 
 
 def nearest(
@@ -93,7 +103,7 @@ def nearest(
     indices = np.arange(k, dtype=np.min_scalar_type(k))[:, np.newaxis]
     for block in row_blocks(count, 1 + max(runs * k // 2, 0 if rows is None else n // 4)):
         screen, noise = pick(points.screen, rows, block), pick(points.noise, rows, block)
-        squared = thin_product(weights, screen.T).reshape(runs, k, -1)
+        squared = screened(weights, screen).reshape(runs, k, -1)
         # Every centroid that is screened beyond this limit is truly farther than the nearest.
         limit = squared.min(axis=1, keepdims=True)
         limit *= 1 + 3 * points.rounding

@@ -41,9 +41,9 @@ def means(points: Points, sums: Array, counts: Matrix, centroids: Array) -> Arra
 
 def inertias(points: Points, sums: Array, counts: Matrix, centroids: Array) -> Vector:
     """Σ ‖x − c‖² = Σ ‖x‖² − Σⱼ cⱼ · (2 sumⱼ − countⱼ cⱼ), for each run. The terms may cancel."""
-    shifted, runs = centroids - points.origin, len(counts)
+    shifted = centroids - points.origin
     pulls = 2 * sums - counts[:, :, np.newaxis] * shifted
-    return points.sum_of_squares - np.vecdot(shifted.reshape(runs, -1), pulls.reshape(runs, -1))
+    return points.sum_of_squares - np.vecdot(shifted, pulls).sum(axis=1)
 
 
 def _signed_totals(
