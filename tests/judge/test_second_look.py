@@ -1,5 +1,7 @@
 """A plainly wrong answer is final and quick. One that may have passed at home waits."""
 
+import sys
+
 import pytest
 
 from autograde.judge.scoring import Scorer
@@ -91,7 +93,8 @@ def test_a_cell_that_prints_right_earns_nothing(grade):
         (assign_after("np.asfarray(X)"), Hold.VERSION),
         (RIGHT_ASSIGN.replace("(X, centroids)", "[T](X, c: T) -> ???"), Hold.VERSION),
         (assign_after("np.load('mine.npy')"), Hold.FILE),
-        (assign_after('print(f"{\nlen(X)}")'), Hold.VERSION),
+        # From Python 3.12 on, this simply runs.
+        *[(assign_after('print(f"{\nlen(X)}")'), Hold.VERSION)] * (sys.version_info < (3, 12)),
         (
             "from sklearn.datasets import make_blobs\nT, _ = make_blobs()\n" + assign_after("T"),
             Hold.PACKAGE,
