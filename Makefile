@@ -33,14 +33,8 @@ build: $(GRADER)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
-	$(BIN)/python -m benchmarks.lessons
-	$(BIN)/python -m benchmarks.commands
-	$(BIN)/python -m benchmarks.grading
-	$(BIN)/python -m benchmarks.marking
-	$(BIN)/python -m benchmarks.copying
-	$(BIN)/python -m benchmarks.capstone
-	$(BIN)/python -m benchmarks.algorithms
-	$(BIN)/python -m benchmarks.capstone
+	missed=0; for name in lessons commands grading marking copying capstone algorithms; do \
+		$(BIN)/python -m benchmarks.$$name || missed=1; done; exit $$missed
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
