@@ -20,16 +20,16 @@ from autograde.lesson import Lesson, files_digest
 
 def load_module(lesson: Lesson, name: str) -> ModuleType:
     """A module of the lesson's folder, such as "answers" or "exercises.update"."""
-    with blaming_the_author(lesson):
-        return import_module(f"{_package(lesson.folder.parent)}.{lesson.name}.{name}")
+    return _import(lesson, _package(lesson.folder.parent), name)
 
 
 def load_exercises(lesson: Lesson) -> dict[str, Exercise]:
     """Every Exercise in exercises.py, or in the modules of exercises/."""
     found: dict[str, Exercise] = {}
+    package = _package(lesson.folder.parent)
     for path in _exercise_files(lesson):
         name = ".".join(path.relative_to(lesson.folder).with_suffix("").parts)
-        for value in vars(load_module(lesson, name.removesuffix(".__init__"))).values():
+        for value in vars(_import(lesson, package, name.removesuffix(".__init__"))).values():
             if isinstance(value, Exercise) and found.setdefault(value.name, value) is not value:
                 raise UserError(f"{path}: there are two exercises called {value.name}.")
     return {
@@ -69,6 +69,11 @@ def blaming_the_author(lesson: Lesson, doing: str = "") -> Iterator[None]:
 def _exercise_files(lesson: Lesson) -> list[Path]:
     paths = [*lesson.folder.glob("exercises.py"), *files_in(lesson.folder / "exercises")]
     return [path for path in paths if path.suffix == ".py"]
+
+
+def _import(lesson: Lesson, package: str, name: str) -> ModuleType:
+    with blaming_the_author(lesson):
+        return import_module(f"{package}.{lesson.name}.{name}")
 
 
 def _package(folder: Path) -> str:

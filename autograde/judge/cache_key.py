@@ -6,7 +6,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from autograde.lesson import Lesson
+from autograde.lesson import Lesson, files_digest
 from autograde.paths import COURSEKIT
 
 _AUTOGRADE = Path(__file__).parent.parent
@@ -20,14 +20,8 @@ def cache_key(lesson: Lesson, seed: int | str) -> str:
 @cache
 def _grader() -> str:
     folders = [_AUTOGRADE / name for name in ("judge", "worker", "submission")]
-    files = [
-        file
-        for folder in [*folders, COURSEKIT / "checking"]
-        for file in sorted(folder.rglob("*.py"))
-    ]
-    files += [_AUTOGRADE / "authoring" / name for name in ("exercise.py", "scored.py")]
-    files += [COURSEKIT / "given.py"]
-    digest = hashlib.sha256(repr((sys.version_info[:2], version("numpy"))).encode())
-    for file in files:
-        digest.update(hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).digest())
-    return digest.hexdigest()
+    ours = [file for folder in folders for file in folder.rglob("*.py")]
+    ours += [_AUTOGRADE / "authoring" / name for name in ("exercise.py", "scored.py")]
+    kit = [*(COURSEKIT / "checking").rglob("*.py"), COURSEKIT / "given.py"]
+    code = files_digest(ours, _AUTOGRADE), files_digest(kit, COURSEKIT)
+    return repr((sys.version_info[:2], version("numpy"), code))
