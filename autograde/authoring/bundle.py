@@ -42,10 +42,10 @@ def cases_file(lesson: Lesson, notebook: NotebookNode, force: bool = False) -> F
     names, exercises, path = placed(notebook), load_exercises(lesson), lesson.bundle / CASES
     code = files_digest([*code_files(lesson), *files_in(lesson.folder / "data")], lesson.root)
     made_from = digest(f"{BUNDLE_FORMAT} {code} {names} {dict(lesson.ready_made)}")
-    if path.exists() and not force and f'"digest": "{made_from}"' in path.read_text("utf-8"):
-        return {path: path.read_bytes()}
     recorded = {}
-    for name in names:
+    if path.exists() and not force and f'"digest": "{made_from}"' in path.read_text("utf-8"):
+        recorded = json.loads(path.read_bytes())["exercises"]
+    for name in (name for name in names if name not in recorded):
         with blaming_the_author(lesson, f"recording the cases of {name}"):
             recorded[name] = plain.dumps(exercises[name].visible_cases()).decode()
     questions = list(_questions(notebook))

@@ -153,6 +153,12 @@ def test_a_fault_is_named_in_one_line(root, file, old, new, cause):
     assert "\n" not in str(raised.value)
 
 
+def test_a_renamed_question_reaches_the_kit(root):
+    edit(root / TEXT, "equal_weights", "same_weights")
+    rebuild(root)
+    assert b"same_weights" in handed_out(root)[f"coursekit/cases/{NAME}.json"]
+
+
 def test_a_renamed_lesson_leaves_no_cases_behind(root):
     (root / TEXT).parent.rename(root / "solutions/lessons/00_means")
     rebuild(root)
