@@ -19,6 +19,7 @@ from autograde.similarity.sources import known_mistakes, lesson_text
 from benchmarks.copying_class import disguised, honest_code, honest_prose, reworded
 
 CLASSES = {
+    5: ["01", "02", "03", "04", "06", "07", "08", "09"] * 12,
     30: ["01", "02", "03", "04", "06", "07", "08", "09"] * 6,
     300: ["01", "03", "06", "08"],
     2000: ["01", "08"],
@@ -94,7 +95,8 @@ def as_row(number: int, lesson: Lesson, work: Work) -> GradeRow:
 
 
 def measure(lesson: Lesson, size: int, rng: random.Random, tally: Counter[str]) -> None:
-    kinds = [KINDS[(tally["groups"] + n) % len(KINDS)] for n in range(size * COPIES_IN_100 // 100)]
+    count = max(1, size * COPIES_IN_100 // 100)
+    kinds = [KINDS[(tally["groups"] + n) % len(KINDS)] for n in range(count)]
     groups = [planted(kind, lesson, rng) for kind in kinds]
     groups += [[honest(lesson, rng)] for _ in range(size - sum(map(len, groups)))]
     members = [(group, work) for group, works in enumerate(groups) for work in works]

@@ -18,13 +18,15 @@ SOLUTION_MARK = "BEGIN SOLUTION"  # nbgrader's; it is in no notebook that studen
 _STRING_OR_COMMENT = re.compile(
     r'''"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|("[^"\n]*"|'[^'\n]*')|#.*'''
 )
+_BRACKETED = r"\(((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+)\)"
 _NO_LOGIC = re.compile(
-    r"(?m)^[ \t]*(?:(?:print\(|import |from |pass\b|raise NotImplementedError|[%!]).*)"
+    rf"(?m)^[ \t]*(?:print{_BRACKETED}|(?:import |from |pass\b|raise NotImplementedError|[%!]).*)"
 )
-_HEADER = re.compile(r"\bdef\s+(\w+)\s*\(((?:[^()]|\([^()]*\))*+)\)[^:]*:")
+_HEADER = re.compile(rf"\bdef\s+(\w+)\s*{_BRACKETED}[^:]*:")
 _PARAMETER = re.compile(r"(?:^|,)[\s*]*(\w+)")
 _TOKEN = re.compile(r"\.\s*[^\W\d]\w*|\w+|[^\s\w(),;\\]+?")
-_KEPT = frozenset([*keyword.kwlist, *dir(builtins)])
+_KEYWORD_ARGUMENT = re.compile(r"[(,]\s*\w+\s*(?==[^=])")  # it may be spelt like a variable
+_CALLED = re.compile(r"(?<![\w.])(\w++)\s*\(")
 
 
 @lru_cache(maxsize=4096)
@@ -39,11 +41,12 @@ def canonical(code: str) -> Form:
     for header in _HEADER.finditer(code):
         for name in (header[1], *_PARAMETER.findall(re.sub(r"\[[^][]*\]", "", header[2]))):
             names.setdefault(name, len(names))
+    code = _KEYWORD_ARGUMENT.sub(" ", _HEADER.sub("def ", code))
+    # A variable may be called sum, too.
+    kept = {*keyword.kwlist, *(name for name in _CALLED.findall(code) if hasattr(builtins, name))}
     return tuple(
-        names.setdefault(token, len(names))
-        if token in names or (token.isidentifier() and token not in _KEPT)
-        else token
-        for token in _TOKEN.findall(_HEADER.sub("def ", code))
+        names.setdefault(token, len(names)) if token.isidentifier() and token not in kept else token
+        for token in _TOKEN.findall(code)
     )
 
 

@@ -1,21 +1,20 @@
 """Find the answers to one lesson that match a classmate's, or what the course has published."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 
 from autograde.gradebook.rows import GradeRow
 from autograde.results import Outcome, Result
 from autograde.similarity import prose
-from autograde.similarity.code import SOLUTION_MARK, canonical, surprise
+from autograde.similarity.code import SOLUTION_MARK, Form, canonical, surprise
 
-LONG_CODE, LONG_WRONG_CODE = 50, 16  # tokens
-SPARE_BITS = 5  # the surprise asked for, beyond what some pair in the class would reach by chance
-HOLDER_BITS = 4  # and for each holder: the more have it, the likelier it is a natural way
-WRONG_BITS = 16  # two people seldom make the same mistake, unless it is a known one
-ALL_CODE = "all exercises"
+LONG_CODE, LONG_WRONG_CODE = 40, 12  # tokens
+SPARE_BITS = 15  # the surprise asked of a pair, beyond that of picking one student from the class
+WRONG_BITS = 18  # two people seldom make the same mistake, unless it is a known one
 Answers = Sequence[tuple[GradeRow, Result]]
 Mistakes = Callable[[], Iterable[str]]  # the code of the known ones, which is slow to get
 
@@ -29,6 +28,16 @@ class Match:
     text: str
     other_text: str
     is_code: bool
+
+
+@dataclass(frozen=True)
+class _SharedCode:
+    """Answers to one exercise that are the same apart from names, comments and layout."""
+
+    holders: Mapping[str, tuple[GradeRow, Result]]  # by the student's id
+    solution: str  # the published one, if that is the same too
+    bits: float  # how surprising it would be for one more person to write it unaided
+    evidence: str = ""  # if it is rare, and long or wrong
 
 
 def find_matches(
@@ -50,34 +59,17 @@ def find_matches(
                 answers[result.kind, result.name].append((row, result))
     rare, given = min(max(len(work) // 10, 3), 8), prose.phrases(lesson_text, None)
     matches: list[Match] = []
-    commonplace: set[str] = set()
+    code: list[_SharedCode] = []
     for (kind, name), found in answers.items():
+        sources = published.get(name, ())
         if kind == "question":
-            matches += _in_prose(name, found, published.get(name, ()), given, rare)
+            matches += _in_prose(name, found, sources, given, rare)
         elif kind == "exercise":
-            matches += _in_code(name, found, published.get(name, ()), mistakes, rare)
-            commonplace |= _of_the_majority(found)
-    # Answers that are each too short to tell may be long and rare together.
-    known = {(m.row.student.id, m.other and m.other.student.id) for m in matches if m.is_code}
-    together = [(row, _all_code(row, commonplace)) for row in work.values()]
-    whole = _in_code(ALL_CODE, together, (), mistakes, rare)
-    matches += (m for m in whole if (m.row.student.id, m.other and m.other.student.id) not in known)
+            matches += _with_solution_mark(found, sources)
+            own = [(row, result) for row, result in found if SOLUTION_MARK not in result.answer]
+            code += _shared_code(own, sources, mistakes, rare)
+    matches += _in_code(code, needed_bits=SPARE_BITS + math.log2(len(work) or 1))
     return sorted(matches, key=lambda m: (m.row.student.id, m.other.student.id if m.other else ""))
-
-
-def _of_the_majority(answers: Answers) -> set[str]:
-    sizes = Counter(canonical(result.answer) for _, result in answers)
-    return {r.answer for _, r in answers if 2 * sizes[canonical(r.answer)] > len(answers)}
-
-
-def _all_code(row: GradeRow, commonplace: set[str]) -> Result:
-    results = [each.result for each in row.parts if each.part.kind == "exercise"]
-    answers = [r.answer for r in results if r.outcome != Outcome.NOT_ATTEMPTED]
-    answers = [answer for answer in answers if answer not in commonplace]
-    code = "\n\n".join(answers) if len(answers) > 1 else ""
-    return Result(
-        ALL_CODE, "exercise", 1.0, Outcome.PASSED, code, "".join(r.diagnosis for r in results)
-    )
 
 
 def _in_prose(
@@ -100,44 +92,60 @@ def _in_prose(
         yield Match(answers[i][0], answers[j][0], name, evidence, texts[i], texts[j], False)
 
 
-def _in_code(
-    name: str, answers: Answers, solutions: Sequence[str], mistakes: Mistakes, rare: int
-) -> Iterator[Match]:
-    model = {canonical(solution): solution for solution in solutions}
-    holders = defaultdict(list)
+def _with_solution_mark(answers: Answers, solutions: Sequence[str]) -> Iterator[Match]:
+    evidence = f"it has the published solution's line '{SOLUTION_MARK}'"
     for row, result in answers:
-        form = canonical(result.answer)
-        if SOLUTION_MARK not in result.answer:
-            holders[form].append((row, result))
-        elif solutions:
-            evidence = f"it has the published solution's line '{SOLUTION_MARK}'"
-            solution = model.get(form, solutions[-1])
-            yield Match(row, None, name, evidence, result.answer, solution, True)
+        if solutions and SOLUTION_MARK in result.answer:
+            solution = result.answer if result.answer in solutions else solutions[-1]
+            yield Match(row, None, result.name, evidence, result.answer, solution, True)
+
+
+def _shared_code(
+    answers: Answers, solutions: Sequence[str], mistakes: Mistakes, rare: int
+) -> Iterator[_SharedCode]:
+    model = {canonical(solution): solution for solution in solutions}
+    holders: dict[Form, dict[str, tuple[GradeRow, Result]]] = defaultdict(dict)
+    for row, result in answers:
+        holders[canonical(result.answer)][row.student.id] = row, result
     sizes = {form: len(same) for form, same in holders.items()}
-    bits = surprise(sizes)
+    among_class = surprise(sizes)
     # The usual way to make a known mistake is as natural as the usual way to be right.
-    knowing_mistakes = cache(lambda: surprise(sizes, map(canonical, mistakes())))
-    by_chance = 2 * math.log2(len(answers) or 1)
+    among_mistakes = cache(lambda: surprise(sizes, map(canonical, mistakes())))
     for form, same in holders.items():
-        is_odd = all(r.outcome != Outcome.PASSED and not r.diagnosis for _, r in same)
-        needed = by_chance + SPARE_BITS + HOLDER_BITS * len(same) - WRONG_BITS * is_odd
-        if (
-            len(same) > rare
-            or (len(same) == 1 and form not in model)
-            or len(form) < (LONG_WRONG_CODE if is_odd else LONG_CODE)
-            or (not is_odd and 2 * len(same) > len(answers))
-            or bits(form) < needed
-            or (any(r.diagnosis for _, r in same) and knowing_mistakes()(form) < needed)
-        ):
+        solution = model.get(form, "")
+        others = len(same) - (1 if solution else 2)  # besides a source and its copy
+        if others < 0:
             continue
-        how = f"apart from names and comments; {len(same)} of {len(answers)} answers have it"
-        for place, (row, result) in enumerate(same):
-            if form in model:
-                evidence = f"the published solution's code, {how}"
-                yield Match(row, None, name, evidence, result.answer, model[form], True)
-                continue
-            evidence = (
-                f"the same {'long' if result.outcome == Outcome.PASSED else 'wrong'} code, {how}"
-            )
-            for other, theirs in same[place + 1 :]:
-                yield Match(row, other, name, evidence, result.answer, theirs.answer, True)
+        is_wrong = all(result.outcome != Outcome.PASSED for _, result in same.values())
+        is_known = any(result.diagnosis for _, result in same.values())
+        is_odd = is_wrong and not is_known
+        most = min(rare, len(answers) // 2) if solution else rare
+        if len(same) > most or len(form) < (LONG_WRONG_CODE if is_odd else LONG_CODE):
+            yield _SharedCode(same, solution, math.log2(len(answers) / (others + 1)))
+            continue
+        bits = (among_mistakes() if is_known else among_class)(form) + WRONG_BITS * is_odd
+        whose = "the published solution's" if solution else "the same"
+        evidence = (
+            f"{whose} {'wrong' if is_wrong else 'long'} code, apart from names and comments; "
+            f"{len(same)} of {len(answers)} answers have it"
+        )
+        # The more have it, the likelier it is a natural way.
+        yield _SharedCode(same, solution, bits / (1 + others / 2), evidence)
+
+
+def _in_code(shared: Sequence[_SharedCode], needed_bits: float) -> Iterator[Match]:
+    """Each piece of evidence is weighed together with all the other code that the two share."""
+    held = defaultdict(list)
+    for code in shared:
+        for student in code.holders:
+            held[student].append(code)
+    for code in (code for code in shared if code.evidence):
+        if code.solution:
+            for student, (row, own) in code.holders.items():
+                if sum(each.bits for each in held[student] if each.solution) >= needed_bits:
+                    yield Match(row, None, own.name, code.evidence, own.answer, code.solution, True)
+            continue
+        for (row, own), (other, theirs) in combinations(code.holders.values(), 2):
+            both = (each for each in held[row.student.id] if other.student.id in each.holders)
+            if sum(each.bits for each in both) >= needed_bits:
+                yield Match(row, other, own.name, code.evidence, own.answer, theirs.answer, True)

@@ -46,10 +46,11 @@ def near_identical(texts: Sequence[Phrases], rare: int) -> Iterator[tuple[int, i
     """
     stock = {phrase for phrase, n in Counter(chain.from_iterable(texts)).items() if n > rare}
     own = [text - stock for text in texts]
-    holders: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    holders: dict[object, list[int]] = defaultdict(list)  # of each phrase, and of each whole text
     for later, text in enumerate(texts):
         lists = [holders[phrase] for phrase in text]
         counts = Counter(chain.from_iterable(lists))
+        counts |= Counter(dict.fromkeys(holders[text], len(text)))
         closest = sorted((-count, i) for i, count in counts.items() if count >= MIN_PHRASES)
         for _, earlier in closest[:MAX_PARTNERS]:
             other = texts[earlier]
@@ -57,7 +58,7 @@ def near_identical(texts: Sequence[Phrases], rare: int) -> Iterator[tuple[int, i
             is_verbatim = shared >= max(MIN_COMMON_PHRASES, VERBATIM * len(text | other))
             if is_verbatim or min(share, contained(own[later], own[earlier])) >= CONTAINED:
                 yield earlier, later, share
-        for positions in lists:
+        for positions in [*lists, holders[text]]:
             if len(positions) < HOLDERS_KEPT:
                 positions.append(later)
 

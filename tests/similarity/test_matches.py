@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 
@@ -139,6 +140,44 @@ def test_renaming_never_changes_the_form():
     stub = 'def f(X: Matrix, c: Matrix) -> tuple[A, B]:\n    """Doc (long)."""\n    print(X)\n'
     assert canonical(stub + SHORT.partition("\n")[2]) == canonical(SHORT)
     assert canonical(SHORT.replace("argmin", "argmax")) != canonical(SHORT)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("gap", "min"),
+        ("best", "dtype"),
+        ("where", "id"),
+        ("    out = []", "    print(\n        len(X), (1, 2)\n    )\n    out = []"),
+    ],
+)
+def test_nor_does_a_builtins_name_or_a_print_over_several_lines(old, new):
+    assert canonical(LONG.replace(old, new)) == canonical(LONG)
+
+
+def test_three_identical_notebooks_need_no_prose_and_no_large_class():
+    assert len(flagged(*[exercise(answer=LONG)] * 3, honest=False)) == 3
+
+
+def test_a_text_of_stock_phrases_is_found_if_it_is_the_same_throughout():
+    sentences = HONEST[:7]
+    honest = [f"{one} {other}" for one, other in permutations(sentences, 2)]
+    copied = " ".join(sentences)
+    assert ("42", "43") in written(*honest, copied, copied, honest=False)
+
+
+def test_a_large_class_does_not_hide_a_copy_of_several_answers():
+    rng = random.Random(0)
+    works = [copying.honest(LESSON, rng) for _ in range(300)]
+    works[0]["assign_clusters"] = exercise(answer=LONG, name="assign_clusters").result
+    works[1] |= {
+        name: replace(works[0][name], answer=disguised(works[0][name].answer, rng))
+        for name in LESSON.exercise_names
+    }
+    rows = [copying.as_row(number, LESSON, work) for number, work in enumerate(works)]
+    matches = find_matches(rows, {}, "", lambda: known_mistakes(LESSON))
+    where = {m.where for m in matches if {m.row.student.id, m.other.student.id} == {"0", "1"}}
+    assert "assign_clusters" in where and "init_centroids" not in where
 
 
 def test_planted_copies_are_found_in_a_simulated_class():
