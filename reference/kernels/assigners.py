@@ -9,15 +9,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from reference.kernels.blocks import pick, row_blocks, squared_norms
-from reference.kernels.nearest import Points, nearest, screened
+from reference.kernels.blocks import row_blocks, squared_norms
+from reference.kernels.nearest import nearest
+from reference.kernels.points import Points
 from reference.notation import Array, Indices, Labels, Vector
 
 # (centroids, where they just were, labels) -> (rows looked at or None for all, their new labels)
 Reassign = Callable[[Array, Array, Labels], tuple[Indices | None, Labels]]
 Assigner = Callable[[Points, Array], tuple[Labels, Reassign]]
 
-MOST = 0.5  # past this share of the examples, gathering them costs more than taking all
+MOST = 0.35  # past this share of the examples, gathering them costs more than taking all
 
 
 def lloyd(points: Points, start: Array) -> tuple[Labels, Reassign]:
@@ -66,7 +67,7 @@ def elkan(points: Points, start: Array) -> tuple[Labels, Reassign]:
         labels, weights = nearest(points, centroids, rows), points.weights(centroids)
         for block in row_blocks(len(rows), max(weights.shape)):
             these = rows[block]
-            squared = screened(weights, pick(points.screen, rows, block))
+            squared = points.screened(weights, rows, block)
             own, noise = (labels[0, block], np.arange(len(these))), points.noise[these]
             upper[these] = np.sqrt(squared[own] * (1 + points.rounding) + noise)
             squared[own] = np.inf

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reference.kernels.assigners import Assigner, lloyd
-from reference.kernels.nearest import Points, nearest, own_squared_distances
+from reference.kernels.nearest import nearest, own_squared_distances
+from reference.kernels.points import Points
 from reference.kernels.seeding import fill_empty, new_seeds
 from reference.kernels.totals import cluster_totals, inertias, means, transfer
 from reference.notation import Array, Indices, Labels, Matrix, Vector
@@ -15,7 +16,8 @@ from reference.notation import Array, Indices, Labels, Matrix, Vector
 BOUNDS_PAY = 2**17  # below this work, bounds cost more than they save
 SHARED_WORK = 2**20  # runs without bounds go in step, up to this work together
 STALLED = 5e-5  # an iteration that lowers the distortion by less than this share of it
-CANCELLED = 1e-5  # an inertia below this share of the sum of squares has lost too many digits
+# An inertia below this share of the sum of squares has lost too many of the totals' digits.
+CANCELLED = {np.float64: 1e-5, np.float32: 1e-2}
 PATIENCE = 10  # mini-batches without progress before stopping
 SMOOTHING = 0.1  # the weight of the newest batch in the running distortion
 
@@ -66,7 +68,7 @@ def run_in_step(
     sums, counts = cluster_totals(points, k, labels)
     histories = [[start] for start in _distortions(points, sums, counts, centroids, labels)]
     while histories:
-        if not counts.all():
+        if np.count_nonzero(counts) < counts.size:
             for run in np.flatnonzero(~counts.all(axis=1)).tolist():
                 empty, seeds = new_seeds(points.X, centroids[run], labels[run])
                 labels[run, seeds] = empty
@@ -149,7 +151,8 @@ def _distortions(
     """Each run's distortion. Where the totals are too coarse to give it, they are renewed too."""
     found = inertias(points, sums, counts, centroids).tolist()
     for run, inertia in enumerate(found):
-        if points.has_outliers or inertia < CANCELLED * points.sum_of_squares:
+        if points.has_outliers or inertia < CANCELLED[points.precision] * points.sum_of_squares:
             found[run] = own_squared_distances(points.X, centroids[run], labels[run]).sum()
-            sums[run] = cluster_totals(points, counts.shape[1], labels[run : run + 1])[0][0]
+            exactly = replace(points, precision=np.float64)
+            sums[run] = cluster_totals(exactly, counts.shape[1], labels[run : run + 1])[0][0]
     return [inertia / len(points.X) for inertia in found]

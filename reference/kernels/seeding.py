@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from reference.kernels.nearest import Points, nearest, own_squared_distances, screened
+from reference.kernels.nearest import nearest, own_squared_distances
+from reference.kernels.points import Points
 from reference.notation import Array, Indices, Labels, Matrix
 
 CHUNK = 64  # weights summed together in the first stage of a draw
@@ -59,7 +60,7 @@ def _choose_rows(points: Points, k: int, runs: int, rng: np.random.Generator) ->
     candidates, chosen = rng.integers(m, size=(runs, 1)), []
     while True:
         weights = points.weights(X[candidates.ravel()])
-        distances = screened(weights, points.screen).reshape(runs, -1, m)
+        distances = points.screened(weights).reshape(runs, -1, m)
         np.minimum(distances, closest[:, np.newaxis], out=distances)
         best = np.einsum("rtm->rt", distances).argmin(axis=1)
         chosen.append(candidates[each_run, best])

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from reference.kernels.assigners import elkan, hamerly, lloyd
 from reference.kernels.iterations import best_exact_run, least_distortion, run_minibatch
-from reference.kernels.nearest import Points, all_distances, nearest, prepare
+from reference.kernels.nearest import all_distances, nearest
+from reference.kernels.points import Points, prepare
 from reference.kernels.seeding import greedy_kmeans_plus_plus
 from reference.kmeans import init_centroids
 from reference.models.inputs import (

@@ -10,7 +10,8 @@ import reference as ref
 from reference.kernels import iterations
 from reference.kernels.assigners import hamerly, lloyd
 from reference.kernels.iterations import best_exact_run, run_in_step
-from reference.kernels.nearest import nearest, prepare
+from reference.kernels.nearest import nearest
+from reference.kernels.points import prepare
 from reference.kernels.seeding import greedy_kmeans_plus_plus
 from tests.reference import samples
 from tests.reference.samples import clumps, datasets, five_blobs, for_all, frozen, seeds
@@ -171,13 +172,39 @@ def test_nor_when_other_outliers_keep_the_inertia_large():
     assert_allclose(model.centroids, [X[:90].mean(axis=0), [5e17]])
 
 
-@pytest.mark.parametrize("offset", [0, 1000])
-def test_float32_is_clustered_as_exactly_as_float64(offset):
-    X = (np.random.default_rng(0).normal(size=(900, 200)) + offset).astype(np.float32)
+@pytest.mark.parametrize(
+    ("width", "offset", "outlier", "rtol"),
+    [(60, 0, 1, 1e-12), (200, 1000, 1, 1e-12), (200, 0, 1000, 1e-10), (200, 0, 1, 1e-7)],
+)
+def test_float32_loses_digits_only_in_wide_rows_of_like_lengths(width, offset, outlier, rtol):
+    X = (np.random.default_rng(0).normal(size=(900, width)) + offset).astype(np.float32)
+    X[-1] *= outlier
     single, double = (ref.fit_kmeans(data, 7, init=X[:7]) for data in (X, X.astype(float)))
     assert_array_equal(single.labels, double.labels)
-    assert_allclose(single.history, double.history, rtol=1e-12)
-    assert_allclose(single.transform(X), cdist(X, double.centroids), rtol=1e-12)
+    assert_allclose(single.history, double.history, rtol=rtol)
+    assert_allclose(single.transform(X), cdist(X, double.centroids), rtol=rtol)
+
+
+@for_all(
+    30,
+    seed=seeds,
+    k=st.sampled_from([3, 8, 70]),
+    spread=st.sampled_from([0, 1e-4, 0.05, 0.2, 3]),
+    scale=st.sampled_from([1e-6, 1, 1e11]),
+)
+def test_wide_float32_gives_exact_labels_and_float32s_digits(seed, k, spread, scale):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(5, 120))[rng.integers(5, size=600)] + spread * rng.normal(size=(600, 120))
+    X = (scale * X).astype(np.float32)
+    model, *others = (ref.fit_kmeans(X, k, "random", 1, name, seed) for name in EXACT)
+    assert model.converged
+    assert_array_equal(model.labels, cdist(X, model.centroids).argmin(axis=1))
+    means = ref.update_centroids(X.astype(float), model.labels, model.centroids)
+    assert_allclose(model.centroids, means, atol=1e-4 * scale, rtol=0)
+    inertia = len(X) * ref.distortion(X, means, model.labels)
+    assert model.inertia == pytest.approx(inertia, rel=1e-4, abs=1e-7 * scale**2)
+    for other in others:
+        assert_array_equal(other.centroids, model.centroids)
 
 
 @for_all(X=datasets(), seed=seeds)
