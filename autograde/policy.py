@@ -83,9 +83,13 @@ class Policy:
     extensions: _ByStudent[datetime | float] = field(default_factory=dict)
     days_late: _ByStudent[float] = field(default_factory=dict)
 
-    def late_penalty(self, receipt: Receipt, score: float, max_score: float) -> Penalty:
-        """What lateness takes from `score`, the total after manual marks."""
-        days, note = self._lateness(receipt)
+    def late_penalty(
+        self, receipt: Receipt, score: float, max_score: float, members: Iterable[Student] = ()
+    ) -> Penalty:
+        """What lateness takes from `score`, the total after manual marks. A team hands in once,
+        so what is written of one of its `members` holds for all."""
+        keys = [key for student in (receipt.student, *members) for key in identifiers(student)]
+        days, note = self._lateness(receipt, keys)
         percent = min(days * self.penalty_percent_per_day, self.penalty_cap_percent)
         points = max(0.0, min(score, round(max_score * percent / 100, 4)))
         return Penalty(
@@ -109,11 +113,11 @@ class Policy:
             if len(bearers[key]) != 1
         ]
 
-    def _lateness(self, receipt: Receipt) -> tuple[float, str]:
-        stated = _entry(self.days_late, receipt)
+    def _lateness(self, receipt: Receipt, keys: list[str]) -> tuple[float, str]:
+        stated = _entry(self.days_late, keys, receipt.lesson)
         if stated is not None:
             return stated, _days_late(stated) if stated else ""
-        due, extension = self.due.get(receipt.lesson), _entry(self.extensions, receipt)
+        due, extension = self.due.get(receipt.lesson), _entry(self.extensions, keys, receipt.lesson)
         if isinstance(extension, datetime):
             due = extension
         elif due and extension:
@@ -137,9 +141,9 @@ def _days_late(days: float) -> str:
     return f"{number(days)} day{'' if days == 1 else 's'} late"
 
 
-def _entry(table: _ByStudent[_T], receipt: Receipt) -> _T | None:
-    entries = [table.get(key, {}) for key in identifiers(receipt.student)]
-    found = (e[name] for name in (receipt.lesson, _EVERY_LESSON) for e in entries if name in e)
+def _entry(table: _ByStudent[_T], keys: list[str], lesson: str) -> _T | None:
+    entries = [table.get(key, {}) for key in keys]
+    found = (e[name] for name in (lesson, _EVERY_LESSON) for e in entries if name in e)
     return next(found, None)
 
 

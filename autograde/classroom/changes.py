@@ -1,13 +1,13 @@
 """Which of the grades that a class already had were changed by a run."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.files import write
-from autograde.gradebook.rows import GradeRow
+from autograde.gradebook.rows import GradeRow, by_person
 from autograde.intake.records import Key
 from autograde.pages.spreadsheet import number
 
@@ -31,8 +31,9 @@ class Change:
         return f"{', '.join(self.key)}: from {_words(*self.before)} to {_words(*self.after)}"
 
 
-def note_changes(root: Path, rows: Iterable[GradeRow], renamed: Mapping[Key, Key]) -> list[Change]:
-    now = {(row.student.id, row.lesson): _total(row) for row in rows if row.status != "missing"}
+def note_changes(root: Path, rows: Sequence[GradeRow], renamed: Mapping[Key, Key]) -> list[Change]:
+    everyone = (row for row in (*rows, *by_person(rows)) if row.status != "missing")
+    now = {(row.student.id, row.lesson): _total(row) for row in everyone}
     before = {}
     with suppress(OSError, ValueError, TypeError):
         stored = json.loads((root / TOTALS).read_bytes())

@@ -126,7 +126,7 @@ def open_class(
 ) -> Iterator[ClassDirectory]:
     """Lock the directory. A new one that is never set up leaves no trace."""
     directory = ClassDirectory(root, course)
-    is_old = _check(directory, create) == 1
+    _check(directory, create)
     made = [folder for folder in (root, *root.parents) if not folder.exists()]
     root.mkdir(0o700, parents=True, exist_ok=True)
     try:
@@ -135,7 +135,7 @@ def open_class(
         raise UserError(f"Another run is at work in {root}: wait for it to end.") from None
     try:
         with held:
-            if is_old and not directory.is_current:
+            if not directory.is_current and (directory.exists or _is_old_backup(root)):
                 _upgrade(directory)
             yield directory
     finally:
@@ -147,15 +147,18 @@ def open_class(
 
 
 def _upgrade(directory: ClassDirectory) -> None:
-    from autograde.classroom.migration import migrate, tidy_up
+    from autograde.classroom.migration import migrate, restore_sources, tidy_up
 
-    migrate(directory)
+    if not directory.exists:
+        directory.root.chmod(0o700)
+        restore_sources(directory)
+    if directory.exists or any(directory.root.glob(f"submitted/*/*/{OLD_RECEIPT}")):
+        migrate(directory)
     write_json(directory.root / MARKER, directory.load(MARKER, {}) | {"format": FORMAT})
     tidy_up(directory.root)
 
 
-def _check(directory: ClassDirectory, create: bool) -> int:
-    """The class's format."""
+def _check(directory: ClassDirectory, create: bool) -> None:
     root = directory.root
     if directory.exists:
         marker = directory.load(MARKER, {})
@@ -165,9 +168,9 @@ def _check(directory: ClassDirectory, create: bool) -> int:
                 f"{root} has class format {found}, and this version reads format {FORMAT}: "
                 "use the version of the course that made it."
             )
-        return found
+        return
     if _is_old_backup(root):
-        return 1 if any(root.glob(f"submitted/*/*/{OLD_RECEIPT}")) else FORMAT
+        return
     if not create:
         raise UserError(f"{root} is not a class directory: name one with --class-dir.")
     if root.exists() and not root.is_dir():
@@ -177,7 +180,6 @@ def _check(directory: ClassDirectory, create: bool) -> int:
             f"{root} is not a class directory, and its {taken[0]} would be written over: "
             "give --class-dir a new folder."
         )
-    return FORMAT
 
 
 def _is_old_backup(root: Path) -> bool:

@@ -14,10 +14,11 @@ from sqlite3 import Connection
 from autograde.classroom.changes import store_totals
 from autograde.classroom.directory import OLD_RECEIPT, ClassDirectory
 from autograde.classroom.downloads import add_download, load_downloads, receiving
+from autograde.classroom.source import restore_source
 from autograde.classroom.submitted import disown
 from autograde.errors import UserError
 from autograde.gradebook.senders import note_senders
-from autograde.gradebook.tables import open_gradebook, transaction
+from autograde.gradebook.tables import cells_with_points, open_gradebook, transaction
 from autograde.intake.contents import Keep
 from autograde.intake.layouts import BLIND_NAMES
 from autograde.intake.names import letters
@@ -41,6 +42,14 @@ def migrate(directory: ClassDirectory) -> None:
     disown(directory, sorted({(r.student.id, r.lesson) for r in uploads} - counting.keys()))
     _migrate_gradebook(directory, uploads)
     _note_totals(directory.root)
+
+
+def restore_sources(directory: ClassDirectory) -> None:
+    """A backup of gradebook.db and submitted/ alone still tells what counted, and for how much."""
+    with open_gradebook(directory) as db:
+        for name, cells in cells_with_points(db).items():
+            if name in directory.course.lessons and not directory.notebook("source", name).exists():
+                restore_source(directory, directory.course.lessons[name], cells)
 
 
 def tidy_up(root: Path) -> None:

@@ -24,8 +24,8 @@ from autograde.similarity.sources import known_mistakes, lesson_text, published_
 
 OTHER_LESSON = "Work on another lesson than was asked for"
 STRANGERS = (
-    "Nobody who handed it in is on the roster, so nobody is called missing. If it is team work, "
-    "grade it again with its grading worksheet as --roster."
+    "It came under names that are not on the roster, so nobody is called missing. If it is team "
+    "work, grade it again with Moodle's grading worksheet or Canvas's group set as --roster."
 )
 _EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 
@@ -140,8 +140,11 @@ def _attention(state: ClassState, policy: Policy, rows: Iterable[GradeRow]) -> I
     flags = flagged(state.db)
     for row in rows:
         found = list(row.problems)
-        if row.receipt and row.lesson in row.student.id:
-            detail = "Rename the file <student>.ipynb, grade it, and delete this from submitted/."
+        is_unlisted = row.student.id in state.attendance[row.lesson].unlisted
+        if row.receipt and (row.lesson in row.student.id or is_unlisted):
+            detail = (
+                "Whose is it? Rename it <student>.ipynb, grade that, and delete this in submitted/."
+            )
             found.append(("Work with no student's name", detail))
         asked = row.receipt and row.receipt.asked_for
         if asked and (row.student.id, asked) not in state.handins:

@@ -5,6 +5,7 @@ one, and changed points or a reworded scheme can all be told from a change in th
 """
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from autograde.classroom.directory import ClassDirectory
@@ -47,6 +48,20 @@ def current_source(directory: ClassDirectory, lesson: Lesson) -> list[Json]:
     master["metadata"]["given"] = given
     write_json(path, master)
     return master["cells"]
+
+
+def restore_source(directory: ClassDirectory, lesson: Lesson, known: Mapping[str, Json]) -> None:
+    """Write a lost source notebook, given the cells that the gradebook knows, by grade_id."""
+    master = json.loads(lesson.solved.read_bytes())
+    own, cells = dict(known), []
+    for cell in master["cells"]:
+        marks, was = nbgrader_of(cell), own.pop(_key(cell), None)
+        if marks.get("grade") and was:
+            marks["points"] = nbgrader_of(was)["points"]
+        if was or not marks.get("grade"):
+            cells.append(cell)
+    master["cells"] = [*cells, *own.values()]
+    write_json(directory.notebook("source", lesson.name), master)
 
 
 def _key(cell: Json) -> str:

@@ -96,11 +96,11 @@ def open_state(directory: ClassDirectory, work: Work | None = None) -> Iterator[
     settled, taught = work.settled, directory.course.lessons
     handins = {key: receipt for key, receipt in settled.handins.items() if key[1] in taught}
     assignments = {name: load_assignment(directory, name) for name in work.lessons}
-    active = {student: receipt for (student, _), receipt in handins.items()}
-    students = enrol(settled.roster, active.values())
+    students = enrol(settled.roster, settled.students.values())
     with open_gradebook(directory) as db:
         # The others get their ids with their first hand-in.
-        ids = register(db, assignments.values(), [students[name] for name in active], handins)
+        active = [students[name] for name in settled.students]
+        ids = register(db, assignments.values(), active, handins)
         renamed = follow_senders(db, settled.senders, ids, handins)
         yield ClassState(
             directory=directory,
@@ -108,7 +108,7 @@ def open_state(directory: ClassDirectory, work: Work | None = None) -> Iterator[
             assignments=assignments,
             students=students,
             has_roster=bool(settled.roster),
-            attendance=take_attendance(settled, students, handins),
+            attendance=take_attendance(settled, students),
             handins=handins,
             work=ids,
             unused=work.unused,

@@ -98,8 +98,8 @@ def _read(
 ) -> Download:
     if load_history(work.directory).has_written(path):
         raise UserError(f"{path} is this class's own export, and no download.")
-    people = [*(roster or work.settled.roster), *(r.student for r in work.settled.handins.values())]
-    known = {key for student in set(people) for key in (student.id, *student.aliases)}
+    people = [*(roster or work.settled.roster), *work.settled.students.values()]
+    known = {key for student in people for key in (student.id, *student.aliases)}
     course = work.directory.course
     return read_download(path, course, keep, earlier=work.downloads, known=known, lesson=lesson)
 

@@ -42,7 +42,7 @@ def canvas_columns(
         history.lessons[book.key(index)] = lesson
         return {lesson: index}
     if len(lessons) == len(book.columns) == len(fits) == 1 and not fits[book.columns[0]][0]:
-        fits[book.columns[0]] = lessons[0], True
+        fits[book.columns[0]] = lessons[0], False
     chosen = {lesson: index for index, lesson in named.items()}
     return {
         lesson: chosen[lesson] if lesson in chosen else _guess(book, lesson, fits, history)
@@ -66,12 +66,17 @@ def worksheet_lesson(
     lessons = certain or [name for name in grades if found[name]] or list(grades)
     if len(lessons) > 1:
         raise UserError(f"Which lesson is {book.table.path} for? {_say_lesson(lessons)}")
-    if not certain and _holds_other_grades(book, book.columns[0], lessons[0], history):
+    [lesson], doubt = lessons, ""
+    if _holds_other_grades(book, book.columns[0], lesson, history):
+        doubt = "holds grades already"
+    elif any(at != key and at.startswith("moodle") for at in history.places_of(lesson)):
+        doubt = f"is not the worksheet that {lesson} went into before"
+    if doubt and not certain:
         raise UserError(
-            f"{book.table.path} holds grades already, and may be another assignment's. "
-            f"If they are to be replaced, add --lesson {lessons[0]}."
+            f"{book.table.path} {doubt}, and may be another assignment's. "
+            f"To fill it, add --lesson {lesson}."
         )
-    return lessons[0]
+    return lesson
 
 
 def _guess(

@@ -25,7 +25,9 @@ def feedback_files(
         page, name = (root / grade.link).read_bytes(), f"feedback-{grade.lesson}.html"
         if receipt.platform == "folder" and grade.lesson in by_lms:
             not_returned.append(f"{grade.student}: no upload in the LMS. Send {grade.link}")
-        if receipt.platform != "canvas":
+        if receipt.platform == "gradescope" and grade.members:
+            files |= {f"{member.id}/{name}": page for member in grade.members}
+        elif receipt.platform != "canvas":
             files.setdefault(_prefix(receipt) + name, page)
         elif (receipt.attempt, grade.lesson) not in uploads:
             # Canvas names the feedback after the student's upload, so it must be of that type.

@@ -12,11 +12,16 @@ from autograde.export.matching import Matches, match
 from autograde.gradebook.rows import GradeRow
 from autograde.intake.gradebooks import Gradebook, as_gradebook, points_in
 from autograde.intake.table import Row, read_table
+from autograde.intake.teams import are_canvas_groups
 from autograde.pages.spreadsheet import number
 
 MOODLE_ADVICE = (
     "Moodle skips a row whose grade or feedback has changed since this worksheet was downloaded, "
     "as by an earlier upload. So start from a fresh worksheet, and upload it before the feedback."
+)
+GROUP_ADVICE = (
+    "seems to be group work, so a student with no work here may be a member: give no 0 yet. To "
+    "fill every member's row, grade the download again with Canvas's group set as --roster."
 )
 
 
@@ -66,6 +71,11 @@ def fill_gradebook(
         is_anyone_in_file |= bool(grade_in)
         matched = {grade.receipt.student.id for grade in grade_in.values() if grade.receipt}
         export.not_in_file += [_who(g) for g in by_lesson[name] if g.student.id not in matched]
+        uploads = [(g.receipt, book.students[row]) for row, g in grade_in.items() if g.receipt]
+        if not any(g.members for g in by_lesson[name]) and are_canvas_groups(
+            uploads, len(book.students)
+        ):
+            export.warnings.append(f"{name} {GROUP_ADVICE}")
         written = set(history.grades.get(book.key(index), ()))
         for row, points in _points(book, index, name, grade_in, export):
             changes[row][index] = number(points, 2).replace(".", mark)
@@ -101,15 +111,16 @@ def _points(
     changeable = book.table.column("Grade can be changed")
     for row, student in book.students.items():
         who, cell, grade = f"{student}, {lesson}", row[column], grade_in.get(row)
+        kept = cell and f"; the cell keeps its {cell}"
         if grade is None:
-            export.without_work.append(who)
+            export.without_work.append(who + kept)
             continue
         why = grade.objection
         why = why or ("not counted in the LMS" if cell.upper() in NOT_COUNTED else "")
         why = why or ("locked in Moodle" if row[changeable].lower() == "no" else "")
         why = why or ("" if grade.max_score else "the lesson has no points")
         if why:
-            export.held_back.append(f"{who}: {why}{cell and f'; the cell keeps its {cell}'}")
+            export.held_back.append(f"{who}: {why}{kept}")
             continue
         most = book.maximum(row, column)
         points = round((grade.score or 0) / grade.max_score * most, 2)

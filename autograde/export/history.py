@@ -18,6 +18,11 @@ class History:
     grades: dict[str, list[str]] = field(default_factory=dict)  # see `entry`
     files: list[str] = field(default_factory=list)  # digests
 
+    def places_of(self, lesson: str) -> list[str]:
+        """The columns and worksheets that have had its grades."""
+        start = f"{lesson} "
+        return [key for key, held in self.grades.items() if any(e.startswith(start) for e in held)]
+
     def has_written(self, path: Path) -> bool:
         return bool(self.files) and path.is_file() and digest(path.read_bytes()) in self.files
 

@@ -36,9 +36,10 @@ def in_worksheet(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
     if teams is None:
         return by_participant(book, grades)
     # A team's id may equal a stranger's participant number, so the whole name must agree.
+    taken = {grade.student.id for grade in teams.values()}
     members = {
         row: grade
-        for row, grade in _by_number(book, grades).items()
+        for row, grade in _by_number(book, [g for g in grades if g.student.id not in taken]).items()
         if _has_alias(grade, book.students[row])
         or {*words(book.students[row].name)} <= {*words(grade.student.name)}
     }

@@ -85,7 +85,7 @@ class GradeRow:
     notes: tuple[str, ...] = ()  # repairs, lateness, or why there is no score
     problems: tuple[tuple[str, str], ...] = ()  # a heading in the report, and the detail
     parts: tuple[ScoredPart, ...] = ()
-    members: tuple[Student, ...] = ()  # of the team whose work this is, if the roster names them
+    members: tuple[Student, ...] = ()  # of the team whose work this is, if they are known
 
     @property
     def link(self) -> str:
@@ -112,7 +112,7 @@ def by_person(rows: Iterable[GradeRow]) -> Iterator[GradeRow]:
     """With a row for each member in place of a team's, whose work is graded and marked once."""
     for row in rows:
         if row.receipt and row.members:
-            notes = (f"Handed in by {row.receipt.team}.", *row.notes)
+            notes = (f"Team: {row.receipt.team}.", *row.notes)
             yield from (replace(row, student=member, notes=notes) for member in row.members)
         else:
             yield row
@@ -144,7 +144,9 @@ def grade_rows(state: "ClassState", policy: "Policy", lesson: str) -> Iterator[G
 def rows_key(state: "ClassState", policy: "Policy", lesson: str) -> str:
     """Changes whenever the lesson's rows would, and costs far less than they do."""
     facts: list[object] = [state.assignments[lesson].parts, policy, lesson_marks(state.db, lesson)]
-    facts.append(state.attendance[lesson].members)
+    facts += (
+        [state.students[m] for m in team] for team in state.attendance[lesson].members.values()
+    )
     in_policy = {*policy.extensions, *policy.days_late}
     for student in _expected(state, lesson):
         # A student gains aliases with each Moodle assignment; only the policy reads them.
@@ -191,7 +193,7 @@ def _scored(
     automatic = sum(each.automatic or 0.0 for each in scored)
     total = sum(each.score or 0.0 for each in scored)
     waiting = [each for each in scored if each.is_waiting]
-    penalty = policy.late_penalty(receipt, total, row.max_score)
+    penalty = policy.late_penalty(receipt, total, row.max_score, row.members)
     notes = (*row.notes, *result.repairs, penalty.note, *(detail for _, detail in problems))
     return replace(
         row,

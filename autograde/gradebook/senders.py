@@ -31,6 +31,8 @@ def follow_senders(
         with transaction(db):
             db.executemany("DELETE FROM autograde_sender WHERE sender = ? AND work = ?", passed)
             _insert(db, now.items() - before)
+            # Work that still counts, as when partners part, takes its own marks.
+            db.executemany("DELETE FROM autograde_carried WHERE work = ?", zip(now.values()))
     keys = {row: key for key, row in work.items()} if moves else {}
     return {keys[old]: keys[new] for old, new in moves.items() if old in keys}
 

@@ -2,31 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 from autograde.intake.matching import identifiers, names, pair
-from autograde.intake.names import folded
-from autograde.intake.records import Key, Receipt, Student
+from autograde.intake.names import folded, letters
+from autograde.intake.records import Receipt, Student
 from autograde.intake.settling import Settled
+from autograde.intake.teams import are_canvas_groups
 
 
 @dataclass(frozen=True)
 class Attendance:
     """Of one lesson, by the students' ids."""
 
-    members: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by the team's hand-in
+    members: dict[str, tuple[str, ...]]  # by the team's hand-in
     missing: frozenset[str] = frozenset()
     is_of_strangers: bool = False  # it came under names that the roster lacks, such as teams'
+    unlisted: frozenset[str] = frozenset()  # named by their file alone, and not on the roster
 
 
-def take_attendance(
-    settled: Settled, students: Mapping[str, Student], handins: Mapping[Key, Receipt]
-) -> dict[str, Attendance]:
+def take_attendance(settled: Settled, students: Mapping[str, Student]) -> dict[str, Attendance]:
     work: dict[str, dict[str, Receipt]] = defaultdict(dict)
-    for (student, lesson), receipt in handins.items():
+    for (student, lesson), receipt in settled.handins.items():
         work[lesson][student] = receipt
     if not settled.roster:
-        return dict.fromkeys(work, Attendance())
+        return {lesson: Attendance(_members(settled, lesson, work[lesson], ())) for lesson in work}
     clues = {clue for student in settled.roster for clue in _clues(student)}
     strangers = {id for id, student in students.items() if clues.isdisjoint(_clues(student))}
     masks = {lesson: _masks(receipts, strangers) for lesson, receipts in work.items()}
@@ -36,7 +36,7 @@ def take_attendance(
 
     attendance = {}
     for lesson, receipts in work.items():
-        members = _members(receipts, settled.teams.get(lesson, ()), people)
+        members = _members(settled, lesson, receipts, people)
         present = {*receipts, *(member for team in members.values() for member in team)}
         # Moodle's namesakes have an id a lesson, so they can only be counted.
         seen = Counter(names(students[id]) for id, r in receipts.items() if r.platform == "moodle")
@@ -45,13 +45,18 @@ def take_attendance(
             for student in people
             if student.id not in present and not seen[names(student)] >= listed[names(student)] > 0
         }
-        is_unknown = bool(masks[lesson]) and not members
+        uploads = [(receipt, students[id]) for id, receipt in receipts.items()]
+        is_unknown = not members and (
+            bool(masks[lesson]) or are_canvas_groups(uploads, len(people))
+        )
+        is_told = _was_set(lesson, receipts, len(people)) and not is_unknown
         attendance[lesson] = Attendance(
             members,
-            frozenset(
-                missing if _was_set(lesson, receipts, len(people)) and not is_unknown else ()
-            ),
+            frozenset(missing if is_told else ()),
             is_unknown and not any(receipt.anonymous for receipt in receipts.values()),
+            frozenset(
+                id for id in strangers & receipts.keys() if receipts[id].platform == "folder"
+            ),
         )
     return attendance
 
@@ -68,18 +73,22 @@ def _masks(receipts: Mapping[str, Receipt], strangers: set[str]) -> set[str]:
 
 
 def _members(
-    receipts: Mapping[str, Receipt], listed: Sequence[Student], people: Sequence[Student]
+    settled: Settled, lesson: str, receipts: Mapping[str, Receipt], people: Sequence[Student]
 ) -> dict[str, tuple[str, ...]]:
-    """A member's work of their own counts in place of the team's."""
-    sender = {receipt.team: id for id, receipt in receipts.items() if receipt.team}
-    # A worksheet gives namesakes one id.
-    listed = [replace(student, id="") for student in listed if student.team in sender]
-    members = defaultdict(list)
+    """The roster's, or else all who handed it in. A member's own work counts in its place."""
+    partners: dict[str, set[str]] = defaultdict(set)
+    for (partner, handed_in), (team, _) in settled.superseded.items():
+        if handed_in == lesson:
+            partners[team] |= {team, partner}
+    ranked = sorted(receipts, key=lambda id: id in partners)
+    sender = {letters(receipts[id].team): id for id in ranked if receipts[id].team}
+    listed = [member for name in sender for member in settled.teams[lesson].get(name, ())]
+    members = defaultdict(set)
     for i, j in pair(listed, people).items() if listed else ():
-        team, member = sender[listed[i].team], people[j].id
+        team, member = sender[letters(listed[i].team)], people[j].id
         if member == team or member not in receipts:
-            members[team].append(member)
-    return {team: tuple(sorted(found)) for team, found in members.items()}
+            members[team].add(member)
+    return {team: tuple(sorted(found)) for team, found in (partners | members).items()}
 
 
 def _was_set(lesson: str, receipts: Mapping[str, Receipt], class_size: int) -> bool:

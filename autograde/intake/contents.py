@@ -56,6 +56,7 @@ class Item:
     likely: bool = False  # not sure, but it has an exercise's signature
     broken: bool = False  # it was meant as a notebook, but is none
     companion: bool = False  # code or data that a notebook beside it may use
+    old: bool = False  # the class has this very notebook from another upload of the student's
 
 
 def is_litter(file: File) -> bool:

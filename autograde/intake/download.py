@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,8 +14,15 @@ from autograde.intake.choice import choose_each, choose_for, lesson_meant, passe
 from autograde.intake.contents import KIT, LITTER, Item, Keep, inspect_all, is_kit, is_litter
 from autograde.intake.folders import folder_layout, is_loose
 from autograde.intake.layouts import Layout, lms_layout
-from autograde.intake.lessons import HandIns, lesson_of, require_the_course, worked_on
+from autograde.intake.lessons import (
+    HandIns,
+    lesson_of,
+    require_the_course,
+    with_old_work_marked,
+    worked_on,
+)
 from autograde.intake.records import Download, Receipt, Unused
+from autograde.intake.settling import without_corrected_guesses
 
 
 def read_download(
@@ -32,6 +39,7 @@ def read_download(
     `known` holds the ids of the class's students, and `lesson` is what the instructor named.
     """
     named = course.lesson(lesson).name if lesson else ""
+    earlier = without_corrected_guesses(earlier)
     with open_download(path) as files:
         own = [file for file in files if not is_litter(file)]
         if not own:
@@ -52,7 +60,7 @@ def read_download(
         is_single = path.is_file() and [file.name for file in files] == [path.name]
         if is_single and all(item.receipt.problem for item in items):
             raise UserError(f"{path} cannot be graded: {items[0].receipt.problem}.")
-        hand_ins, strays = _by_student(items, known)
+        hand_ins, strays = _by_student(with_old_work_marked(items, earlier), known)
         receipts, unused = _chosen(hand_ins, course, named, earlier)
         unused += [*strays, *_unclaimed(files, layout)]
     paths = dict(item.container for item in items)
@@ -89,7 +97,7 @@ def _require_times(receipts: Sequence[Receipt]) -> None:
             )
 
 
-def _by_student(items: Sequence[Item], known: Container[str]) -> tuple[HandIns, list[Unused]]:
+def _by_student(items: Iterable[Item], known: Container[str]) -> tuple[HandIns, list[Unused]]:
     """Each student's items, and the loose files that turn out to be nobody's work."""
     items_of = defaultdict(list)
     for item in items:

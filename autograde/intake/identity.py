@@ -111,7 +111,7 @@ class _People:
             self._said.add((sender, said))
             if not person.named:  # an anonymous id gives way
                 person.student, person.named, person.id = said, True, ""
-            person.student = _merged(person.student, said)
+            person.student = person.student.updated(said)
             self._note(person, _clues(said) if receipt.platform != "folder" else _file_clues(said))
         if keeps_id and not person.id:
             self._assign(person, said.id)
@@ -151,7 +151,7 @@ class _People:
             known = other.student if other.named else Student("", email=other.student.email)
             if other.named and other.id:  # which the policy may name
                 known = replace(known, aliases=(*known.aliases, other.id))
-            first.student = _merged(first.student, known)
+            first.student = first.student.updated(known)
 
     def _unmatched(self, lesson: str) -> tuple[list[Sender], list[Sender]]:
         """Anonymous and named senders with no counterpart, if the named could all be their
@@ -215,8 +215,3 @@ def _differ(one: _Person, other: _Person, clue: Clue, text: str) -> bool:
     # Each platform numbers its users for itself.
     ours, theirs = one.platforms - {"folder"}, other.platforms - {"folder"}
     return text.isdigit() and bool(ours and theirs) and ours.isdisjoint(theirs)
-
-
-def _merged(student: Student, newer: Student) -> Student:
-    aliases = tuple(dict.fromkeys(student.aliases + newer.aliases))
-    return Student(student.id, newer.name or student.name, newer.email or student.email, aliases)

@@ -31,7 +31,10 @@ BLACKBOARD = re.compile(
 BRIGHTSPACE = re.compile(
     r"(?P<user>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?:(?! - ).)*\d{4}.*?)(?: - (?P<file>.+))?"
 )
-BLIND_NAMES = ("participant", "participante", "partecipante", "teilnehmerin", "deelnemer")
+BLIND_NAMES = (
+    *("participant", "participante", "partecipante", "teilnehmerin", "deelnemer", "uczestnik"),
+    *("deltagare", "deltager", "deltaker", "участник", "참여자", "참가자", "参加者", "参与者"),
+)
 
 
 def lms_layout(files: Sequence[File]) -> Layout | None:
@@ -81,7 +84,8 @@ def _canvas(files: Sequence[File]) -> Layout:
     # or a whole class has a single one, or each has a folder to itself.
     groups = students_in.values()
     clash = any(len({student.aliases for student in group}) < len(group) for group in groups)
-    lonely = all(len(group) == 1 for group in groups) and (len(groups) > 1 or len(layout) > 3)
+    is_a_class = len(groups) > 1 or sum(is_work(file.name) for file in layout) > 3
+    lonely = is_a_class and all(len(group) == 1 for group in groups)
     return {} if clash or lonely else layout
 
 

@@ -1,7 +1,8 @@
 """Tell which lesson a download is for, or refuse to guess."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from autograde.intake.archive import Refused
 from autograde.intake.contents import FOREIGN, Item
@@ -9,6 +10,17 @@ from autograde.intake.records import Download
 
 HandIns = Sequence[Sequence[Item]]  # each student's files
 NEARLY, SOME = 0.8, 0.25
+
+
+def with_old_work_marked(items: Sequence[Item], earlier: Sequence[Download]) -> Iterator[Item]:
+    """A notebook that comes along unchanged says nothing of what its upload is for."""
+    uploads = defaultdict(set)
+    for receipt in (r for download in earlier for r in download.receipts if not r.problem):
+        uploads[receipt.platform, receipt.student.id, receipt.digest].add(receipt.upload)
+    for item in items:
+        receipt = item.receipt
+        seen_in = uploads[receipt.platform, receipt.student.id, receipt.digest]
+        yield replace(item, old=True) if seen_in and receipt.upload not in seen_in else item
 
 
 def worked_on(hand_ins: HandIns) -> dict[str, float]:
@@ -20,8 +32,8 @@ def worked_on(hand_ins: HandIns) -> dict[str, float]:
 
 
 def _shares(items: Sequence[Item]) -> dict[str, float]:
-    ranked = sorted((item for item in items if item.sure and item.done), key=lambda i: i.done)
-    return {item.receipt.lesson: item.done for item in ranked}
+    new = (item for item in items if item.sure and item.done and not item.old)
+    return {item.receipt.lesson: item.done for item in sorted(new, key=lambda item: item.done)}
 
 
 def lesson_of(hand_ins: HandIns, likely: Sequence[str], earlier: Sequence[Download]) -> str:
@@ -39,18 +51,36 @@ def lesson_of(hand_ins: HandIns, likely: Sequence[str], earlier: Sequence[Downlo
         may_be_ahead = before and before[-1] not in held and done[lesson] < NEARLY * most
         later = [name for name in begun if name > lesson and begun[name] > SOME * len(hand_ins)]
         may_be_past = lesson in held and not held.issuperset(later)
-        if not (may_be_ahead or may_be_past):
+        # The lessons may be taught in another order, or an earlier one be handed in late.
+        lacking = _lacked_by_most(hand_ins, earlier, done)
+        may_be_behind = lesson not in lacking and any(name >= min(held) for name in lacking)
+        if not (may_be_ahead or may_be_past or may_be_behind):
             return lesson
         choices = sorted({*done, *later})
     raise Refused(f"it could be for {' or '.join(choices)}; say which with --lesson")
 
 
+def _lacked_by_most(
+    hand_ins: HandIns, earlier: Sequence[Download], lessons: Iterable[str]
+) -> list[str]:
+    """Those lessons that most of these students have not handed in before."""
+    given = {(r.student.id, r.lesson) for download in earlier for r in download.receipts}
+    students = [items[0].receipt.student.id for items in hand_ins]
+    return [
+        lesson
+        for lesson in lessons
+        if 2 * sum((student, lesson) not in given for student in students) > len(students)
+    ]
+
+
 def _same_assignment(hand_ins: HandIns, earlier: Sequence[Download]) -> str:
-    """The lesson of an earlier download in which most of these students had just these files."""
+    """The lesson of an earlier download in which most of these students had just these uploads."""
     for download in reversed(earlier):
         if len(download.lessons) == 1:
             held = set(download.files.values())
-            same = sum(all(item.container[1] in held for item in items) for items in hand_ins)
+            same = sum(
+                all(i.container[1] in held and not i.old for i in items) for items in hand_ins
+            )
             if 2 * same > len(hand_ins):
                 return download.lessons[0]
     return ""
@@ -61,7 +91,7 @@ def require_the_course(hand_ins: HandIns, named: str, graded: Mapping[str, str])
 
     `graded` has, by student, the digest of the readable work that this download would replace.
     """
-    rest = [items for items in hand_ins if not any(_is_ours(item, named) for item in items)]
+    rest = [items for items in hand_ins if not _holds_ours(items, named)]
     ours = len(hand_ins) - len(rest)
     foreign = [items for items in rest if any(i.receipt.problem == FOREIGN for i in items)]
     receipts = [item.receipt for items in hand_ins for item in items]
@@ -96,6 +126,12 @@ def _replacing(hand_ins: HandIns, graded: Mapping[str, str]) -> int:
         and all(item.receipt.digest != held for item in items)
         for items in hand_ins
     )
+
+
+def _holds_ours(items: Sequence[Item], named: str) -> bool:
+    """A project may be zipped with the term's earlier notebooks."""
+    has_foreign = not named and any(item.receipt.problem == FOREIGN for item in items)
+    return any(_is_ours(item, named) for item in items if not (item.old and has_foreign))
 
 
 def _is_ours(item: Item, named: str) -> bool:

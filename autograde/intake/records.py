@@ -7,9 +7,7 @@ from typing import Any, Literal, Self
 
 Platform = Literal["folder", "canvas", "moodle", "blackboard", "brightspace", "gradescope"]
 Key = tuple[str, str]  # a student's id and a lesson
-Sender = tuple[
-    Platform, str, str
-]  # a platform, the one lesson that the account is for, the account
+Sender = tuple[Platform, str, str]  # with the one lesson that the account is for, and the account
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,11 @@ class Student:
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name not in ("", self.id) else self.id
+
+    def updated(self, newer: "Student") -> "Student":
+        """Under the same id, with what another list says of them."""
+        aliases = tuple(dict.fromkeys(self.aliases + newer.aliases))
+        return Student(self.id, newer.name or self.name, newer.email or self.email, aliases)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
@@ -58,6 +61,11 @@ class Receipt:
         """Moodle's numbers and Canvas's anonymous ids hold for one assignment."""
         is_passing = self.platform == "moodle" or self.anonymous
         return self.platform, (self.asked_for or self.lesson) * is_passing, self.account
+
+    @property
+    def upload(self) -> tuple[str, int, datetime | None]:
+        """The same in every download that holds this upload."""
+        return self.account, self.attempt, self.submitted_at
 
     @property
     def timestamp(self) -> str | None:

@@ -9,7 +9,7 @@ from autograde.errors import UserError
 from autograde.intake.gradebooks import as_gradebook
 from autograde.intake.matching import names, pair
 from autograde.intake.names import folded, free_id, letters, tidied
-from autograde.intake.records import Receipt, Student
+from autograde.intake.records import Student
 from autograde.intake.table import Table, read_table
 
 ID_TITLES = (
@@ -71,20 +71,17 @@ def _listed(table: Table) -> list[Student]:
     return students
 
 
-def enrol(roster: Iterable[Student], receipts: Iterable[Receipt]) -> dict[str, Student]:
+def enrol(roster: Iterable[Student], senders: Iterable[Student]) -> dict[str, Student]:
     """The whole class by id: all who handed in, named from the roster, and the roster's rest.
 
     Store the roster and the receipts, not this: a student's id is only settled by their first
     hand-in.
     """
-    everyone: dict[str, Student] = {}
-    for receipt in receipts:
-        student = receipt.student
-        everyone[student.id] = _merged(everyone.get(student.id, student), student)
+    everyone = {student.id: student for student in senders}
     ours, listed = list(everyone.values()), list(roster)
     pairs = pair(ours, listed)
     for i, j in pairs.items():
-        everyone[ours[i].id] = _merged(ours[i], listed[j])
+        everyone[ours[i].id] = ours[i].updated(listed[j])
 
     paired = set(pairs.values())
     rest = [student for j, student in enumerate(listed) if j not in paired]
@@ -98,9 +95,3 @@ def enrol(roster: Iterable[Student], receipts: Iterable[Receipt]) -> dict[str, S
             taken.add(folded(free))
             everyone[free] = replace(student, id=free)
     return dict(sorted(everyone.items()))
-
-
-def _merged(student: Student, other: Student) -> Student:
-    aliases = tuple(dict.fromkeys(student.aliases + other.aliases))
-    name, email = other.name or student.name, other.email or student.email
-    return Student(student.id, name, email, aliases)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from autograde.intake.identity import identify
 from autograde.intake.names import letters
 from autograde.intake.records import Download, Key, Receipt, Sender, Student, Unused
+from autograde.intake.teams import Teams, superseded, teams_by_lesson
 
 OVERTAKEN = "the class already holds later work of this student"
 OUTDATED = "no named student has this upload: they uploaded again, and need marking anew"
@@ -15,14 +16,16 @@ OUTDATED = "no named student has this upload: they uploaded again, and need mark
 @dataclass(frozen=True)
 class Settled:
     handins: dict[Key, Receipt]
+    students: dict[str, Student]  # all who have handed in, by id
     roster: tuple[Student, ...]
-    teams: dict[str, tuple[Student, ...]]  # by lesson, the roster that names its teams
+    teams: dict[str, Teams]  # by lesson, as a roster names them
+    superseded: dict[Key, Key]  # a member's hand-in, and the one that counts for their team
     unused: list[list[Unused]]  # of each download
     senders: dict[tuple[Sender, str], Key]  # whose each sender's work on a lesson is
 
 
 def settle(downloads: Sequence[Download]) -> Settled:
-    downloads = _without_corrected_guesses(downloads)
+    downloads = without_corrected_guesses(downloads)
     students = identify(downloads)
     uploads: dict[Key, Receipt] = {}
     named: dict[Key, Receipt] = {}
@@ -55,36 +58,23 @@ def settle(downloads: Sequence[Download]) -> Settled:
                 named[key] = new
 
     roster = next((download.roster for download in reversed(downloads) if download.roster), ())
-    teams = _team_rosters(downloads)
-    team_names = {
-        (lesson, letters(student.team)): student.team
-        for lesson, listed in teams.items()
-        for student in listed
-    }
+    teams = teams_by_lesson(downloads)
     handins = {}
     for key, upload in sorted(uploads.items()):
-        student = students[upload.sender]
         receipt = _with_file(upload, instead[key].get(upload.digest)) if key in instead else upload
         if upload.anonymous and key in named:  # the export goes by the named account
             receipt = replace(receipt, account=named[key].account, anonymous=False)
-        team = team_names.get((key[1], letters(upload.student.name)), "") if teams else ""
-        handins[key] = replace(receipt, student=student, team=receipt.team or team)
-    return Settled(handins, roster, teams, unused, senders)
+        members = teams[key[1]].get(letters(upload.student.name))
+        team = receipt.team or (members[0].team if members else "")
+        handins[key] = replace(receipt, student=students[upload.sender], team=team)
+    by_id = {receipt.student.id: receipt.student for receipt in handins.values()}
+    shared = superseded(handins, teams)
+    handins = {key: receipt for key, receipt in handins.items() if key not in shared}
+    senders = {sent: shared.get(key, key) for sent, key in senders.items()}
+    return Settled(handins, by_id, roster, teams, shared, unused, senders)
 
 
-def _team_rosters(downloads: Sequence[Download]) -> dict[str, tuple[Student, ...]]:
-    """Teams change in a term. A lesson's are the last that came with it, or else those that stood
-    when it first came, or else the first since."""
-    own = [tuple(student for student in d.roster if student.team) for d in downloads]
-    teams: dict[str, tuple[Student, ...]] = {}
-    latest = next(filter(None, own), ())
-    for download, named in zip(downloads, own) if latest else ():
-        latest = named or latest
-        teams |= {lesson: latest for lesson in download.lessons if named or lesson not in teams}
-    return teams
-
-
-def _without_corrected_guesses(downloads: Sequence[Download]) -> list[Download]:
+def without_corrected_guesses(downloads: Sequence[Download]) -> list[Download]:
     """Giving a download again with --lesson takes back what was guessed of it."""
     named = {download.digest: n for n, download in enumerate(downloads) if download.named_lesson}
     return [

@@ -118,3 +118,54 @@ def test_mailed_work_named_like_a_canvas_id_is_exported_and_its_feedback_named(r
     assert [line.partition(":")[0] for line in done.not_returned] == ["beta_2"]
     with pytest.raises(UserError, match="own export"):  # it is named just like a download
         room.grade(feedback)
+
+
+def test_a_canvas_group_without_its_roster_makes_nobody_missing(room):
+    book = saved(room, CANVAS + "Delta,4,\n")
+    summary = room.grade(
+        room.download({"red_1_11_k.ipynb": RIGHT, "blue_3_13_k.ipynb": WRONG}), book
+    )
+    assert scores(room) == {"red_1": FULL, "blue_3": PART}
+    assert [item.kind for item in summary.attention] == ["Roster"]
+    assert "group work" in exported(room, book, f"{LESSON} (5)")[1].warnings[0]
+    room.grade(room.download({"alpha_1_21_k.ipynb": LATER, "gamma_3_23_k.ipynb": LATER}))
+    assert sorted(scores(room, KMEANS).values()) == ["8", "8", "missing", "missing"]
+
+
+def test_a_canvas_group_is_one_whichever_member_a_download_names(room):
+    groups = saved(room, "name,canvas_user_id,group_name\nAlpha,1,Red\nBeta,2,Red\nGamma,3,Red\n")
+    room.grade(room.download({"red_2_11_k.ipynb": WRONG}), groups)
+    summary = room.grade(room.download({"red_LATE_1_12_k.ipynb": RIGHT}))
+    assert list(scores(room).values()) == [FULL] * 3
+    assert f"3, {LESSON}: from {PART} to {FULL}" in map(str, summary.changes)
+    policy = "penalty_percent_per_day = 100\n[extensions]\n3 = {}"
+    for days, score in [(0, "0"), (1, FULL)]:
+        (room.root / "policy.toml").write_text(policy.format(days))
+        assert exported(room, saved(room, CANVAS), f"{LESSON} (5)")[0] == [score] * 3
+
+
+def gradescope(room, number, data, *partners):
+    people = ", ".join(f'{{":name": {name}, ":sid": {name}}}' for name in partners)
+    index = f'submission_{number}: {{":submitters": [{people}], ":created_at": 2030-01-0{number}}}'
+    files = {"submission_metadata.yml": index.encode(), f"submission_{number}/k.ipynb": data}
+    return room.download(files)
+
+
+def test_gradescope_partners_are_marked_once_and_keep_the_mark_when_they_part(room):
+    summary = room.grade(gradescope(room, 1, notebook("Ours."), *NAMES))
+    assert len(summary.graded) == 1
+    room.mark("Alpha", 1)
+    room.grade(Gamma=WRONG)
+    marked = f"{CODE_POINTS + 1:g}"
+    assert [scores(room)[name] for name in NAMES[:2]] == [marked, marked]
+    assert room.standing("Gamma")[1] == SECOND.points + 1  # which awaits a marker's confirming
+    room.undo()
+    feedback = room.root.with_name("feedback.zip")
+    assert workflow.export(room.root, room.judging, feedback=feedback).pages == 3
+    room.grade(gradescope(room, 2, notebook("Ours.", MISTAKE), "Alpha"))
+    assert list(scores(room).values()) == [f"{SECOND.points + 1:g}", marked, marked]
+
+
+def test_mail_under_a_name_that_the_roster_lacks_is_pointed_out(room):
+    summary = room.grade(roster=saved(room, "name\nAlpha\nBéta\n"), Alpha=RIGHT, Beta=RIGHT)
+    assert [str(item).partition(",")[0] for item in summary.attention] == ["Beta"]

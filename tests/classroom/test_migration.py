@@ -119,12 +119,18 @@ def test_no_row_is_joined_to_another_but_an_anonymous_one(old):
         old.undo()
 
 
-def test_the_backup_that_format_1_advised_opens_with_its_marks(old):
+def scored(rows):
+    columns = ("student", "assignment", "exercise", "score", "max_score")
+    return sorted([row[name] for name in columns] for row in rows)
+
+
+def test_the_backup_that_format_1_advised_opens_with_its_marks_points_and_tests(old):
+    before = table(old.root / "scores.csv")
     for path in old.root.iterdir():
         if path.name not in ("gradebook.db", "submitted"):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
     old.refresh()
-    assert totals(old.root / "grades.csv")["simulatedc_103", LESSON][:2] == ["graded", "1.5"]
+    assert scored(table(old.root / "scores.csv")) == scored(before)
 
 
 def test_nbgrader_may_be_the_first_to_open_it(old, confined):

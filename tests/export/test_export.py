@@ -183,6 +183,14 @@ def test_a_guess_is_not_remembered_but_its_own_grades_may_be_replaced(export):
 def test_an_exam_is_not_guessed_even_before_it_is_marked(export):
     with pytest.raises(UserError, match="sounds like an exam"):
         export(LABS.format("", "", ""), [canvas("101", lesson=PCA)])
+    with pytest.raises(UserError, match="sounds like an exam"):
+        export("Student,ID,Midterm (9)\nPoints Possible,,10\nAlpha,101,\n", [canvas("101")])
+
+
+def test_a_grade_that_the_class_no_longer_has_is_pointed_out(export):
+    source = CANVAS.replace("d4,S1,", "d4,S1,3.00")
+    result = export(source, [canvas("101")], column="71")[1]
+    assert result.without_work[-1].endswith("the cell keeps its 3.00")
 
 
 def test_a_choice_can_be_corrected_and_keeps_other_lessons_out(export):
@@ -287,6 +295,22 @@ def test_each_member_gets_the_teams_grade(export, header):
         export(teams(header), both)
     export(teams(header), grades, lesson=KMEANS)
     assert export(teams(header, 1, 1, 1, 1), both)[0] == teams(header, 6, 8, 8, 6)
+
+
+def test_team_grades_go_into_a_second_worksheet_only_once_it_is_named(export):
+    sheet = teams("Identifier,Full name,Status,Group,Grade,Maximum Grade")
+    grades, next_week = [moodle("11", "Group A", 8)], sheet.replace("pant 1", "pant 2")
+    export(sheet, grades)
+    with pytest.raises(UserError, match="went into before"):
+        export(next_week, grades)
+    assert export(next_week, grades, lesson=KMEANS)[1].filled == 2
+
+
+def test_a_teams_number_is_no_participants_though_their_names_are_alike(export):
+    header = "Identifier,Full name,Status,Group,Grade,Maximum Grade"
+    grades = [moodle("11", "Group A", 8), moodle("12", "Group B", 6)]
+    text, _ = export(teams(header).replace("Name0 Group", "A"), grades)
+    assert text == teams(header, 6, 8, 8, 6).replace("Name0 Group", "A")
 
 
 def test_a_team_that_is_not_in_the_worksheet_lands_on_nobody(export):

@@ -9,6 +9,7 @@ import pytest
 from autograde.errors import UserError
 from autograde.files import digest
 from autograde.intake.records import Receipt, to_json
+from autograde.intake.settling import settle
 from tests.intake.samples import (
     GOOD,
     KMEANS,
@@ -16,6 +17,7 @@ from tests.intake.samples import (
     as_folder,
     as_zip,
     notebook,
+    read,
     receipts,
     taken,
     zipped,
@@ -149,9 +151,11 @@ submission_2:
 
 def test_gradescope_with_a_pair_and_a_mistyped_sid(download):
     files = {f"submission_{n}/k.ipynb": GOOD for n in (1, 2, 3)}
-    uploads, _, unused = taken(download(files | {"submission_metadata.yml": GRADESCOPE}))
+    path = download(files | {"submission_metadata.yml": GRADESCOPE})
+    uploads, _, unused = taken(path)
     names = {id: upload.student.name for id, upload in uploads.items()}
-    assert names == {"00123": "Alpha One", "00123-2": "Gamma Three", "b@example.org": "Beta Two"}
+    assert names == {"00123": "Alpha One", "00123-2": "Gamma Three"}
+    assert settle([read(path)]).superseded == {("b@example.org", KMEANS): ("00123", KMEANS)}
     time = uploads["00123"].submitted_at
     assert time == datetime(2030, 10, 10, 17, 22, 33, 123456, UTC)
     assert [file.routine for file in unused.values()] == [False, True]

@@ -105,10 +105,11 @@ def test_a_doubt_is_refused_and_its_answer_holds_for_the_next_download(week, pla
 
 def test_a_hard_week_is_not_taken_for_the_week_before(week):
     week("canvas", 1, work(KMEANS), work(KMEANS))
-    begun, idle = (course_folder(work(KMEANS), work(NEXT, answered)) for answered in (1, 0))
+    begun, idle = (course_folder(work(KMEANS, by="x"), work(NEXT, answered)) for answered in (1, 0))
     for uploads in [(begun, begun), (begun, idle, idle)]:
         with pytest.raises(UserError, match="--lesson"):
             week("canvas", 2, *uploads)
+    assert week("canvas", 2, *[course_folder(work(KMEANS), work(NEXT, 1))] * 2).lessons == [NEXT]
 
 
 def test_naming_the_lesson_corrects_a_guess_and_can_add_a_second(week):
@@ -190,3 +191,41 @@ def test_a_plain_folder_may_hold_several_lessons_and_a_blank_counts_where_it_is_
     assert week.counted(START) == [digest(work(START))] * 2
     assert week.counted(KMEANS) == [digest(work(KMEANS))] * 2 + [digest(blank)] * 2
     assert (len(week.counted(NEXT)), len(week.counted(AFTER))) == (1, 0)
+
+
+@every_lms
+def test_lessons_may_be_taught_in_any_order(week, platform):
+    done = []
+    for number, lesson in enumerate([AFTER, KMEANS, NEXT], 1):
+        done.append(work(lesson))
+        assert week(platform, number, *[course_folder(*done)] * 3).lessons == [lesson]
+
+
+@every_lms
+def test_a_lesson_that_students_lack_casts_doubt_on_replacing_a_later_one(week, platform):
+    week(platform, 1, work(KMEANS))
+    week(platform, 2, work(AFTER))
+    with pytest.raises(UserError, match=f"{NEXT} or {AFTER}"):
+        week(platform, 3, course_folder(work(NEXT), work(AFTER, by="revised")))
+
+
+def test_a_lesson_that_was_never_collected_casts_no_doubt(week):
+    for number, by in enumerate("ab", 1):
+        both = course_folder(work(START), work(KMEANS, by=by))
+        assert week("canvas", number, both, both).lessons == [KMEANS]
+
+
+@every_lms
+def test_last_weeks_very_file_says_nothing_of_the_lesson(week, platform):
+    last = [work(KMEANS, by=n) for n in "abc"]
+    week(platform, 1, *last)
+    with pytest.raises(UserError, match="notebook of this course"):
+        week(platform, 2, *(zipped({"a.ipynb": OWN, "b.ipynb": data}) for data in last))
+    assert week(platform, 2, work(NEXT), *last[1:]).lessons == [NEXT]
+    assert week(platform, 3, *last).lessons == [KMEANS]
+
+
+def test_one_canvas_student_may_hand_in_many_files(tmp_path):
+    files = {f"late_LATE_103_70{n}_{n}.png": b"picture" for n in range(4)}
+    [found] = read(as_zip(tmp_path, files | {"late_LATE_103_705_k.ipynb": work(KMEANS)})).receipts
+    assert (found.student.id, found.late) == ("late_103", True)

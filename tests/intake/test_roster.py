@@ -67,7 +67,9 @@ def test_enrolling_names_those_who_handed_in_and_adds_the_rest():
         receipt("g_303", "canvas", "303", "g"),
         receipt("guest"),
     ]
-    assert {id: student.name for id, student in enrol(listed, handed_in).items()} == {
+    assert {
+        id: student.name for id, student in enrol(listed, [r.student for r in handed_in]).items()
+    } == {
         "a1": "Alpha One",
         "Beta_Two": "Two, Beta",
         "g_303": "Gamma Three",
@@ -78,7 +80,7 @@ def test_enrolling_names_those_who_handed_in_and_adds_the_rest():
 
 def test_namesakes_are_not_guessed_at():
     listed = [Student("s1", "Twin Name", "a@x"), Student("s2", "Twin Name", "b@x")]
-    twins = [receipt(f"Twin_Name_{n}", "moodle", n, "Twin Name") for n in "78"]
+    twins = [receipt(f"Twin_Name_{n}", "moodle", n, "Twin Name").student for n in "78"]
     assert [s.email for s in enrol(listed, twins).values()] == ["", ""]
     assert list(enrol(listed, twins[:1])) == ["Twin_Name_7", "s1", "s2"]
 
