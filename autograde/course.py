@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from autograde.errors import UserError
+from autograde.files import files_in
 from autograde.lesson import LESSON_TEXT, LESSONS, Lesson
 from autograde.paths import BUILT_IN
 
@@ -96,13 +97,14 @@ def _course(root: Path, built_in: Course | None) -> Course:
 
 
 def _lesson_names(root: Path) -> list[str]:
-    names = [text.parent.name for text in (root / LESSONS).glob(f"*/{LESSON_TEXT}")]
-    for name in names:
-        if not re.fullmatch(r"\d\d_[a-z][a-z0-9_]*", name):
-            raise UserError(
-                f"Rename {root / LESSONS / name} like 01_topic: two digits, _ and lower-case words."
-            )
-    return names
+    lessons = {text.parent for text in (root / LESSONS).glob(f"*/{LESSON_TEXT}")}
+    for folder in set((root / LESSONS).glob("[0-9]*")) - lessons:
+        if files_in(folder):  # and not just the caches that outlive a renaming
+            raise UserError(f"{folder} has no {LESSON_TEXT}.")
+    for folder in lessons:
+        if not re.fullmatch(r"\d\d_[a-z][a-z0-9_]*", folder.name):
+            raise UserError(f"Rename {folder} like 01_topic: two digits, _ and lower-case words.")
+    return [folder.name for folder in lessons]
 
 
 def _settings(path: Path) -> dict[str, Any]:

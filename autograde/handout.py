@@ -1,6 +1,6 @@
 """What students get: notebooks that each carry their own kit, alone or in a zip.
 
-A zip unpacks to a folder with a name of its own, so that it never lands on work that was begun.
+A zip unpacks to a folder with a name of its own, so that it never lands on work begun in another.
 """
 
 import base64
@@ -73,9 +73,8 @@ def write_handout(out: Path, course: Course, names: Sequence[str] = ()) -> list[
 
 
 def _kit(lesson: Lesson) -> Files:
-    text = "\n".join(_sources(lesson.blank.read_bytes()))
     licence = metadata.distribution(DISTRIBUTION).read_text("licenses/LICENSE") or ""
-    files = kit_files(lesson, text) | {GUIDE: _guide().encode(), "LICENSE": licence.encode()}
+    files = kit_files(lesson) | {GUIDE: _guide().encode(), "LICENSE": licence.encode()}
     return {f"coursekit/{name}": data for name, data in files.items()}
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from autograde.course import built_in_course
 from autograde.files import files_in
-from autograde.lesson import CASES, Lesson
+from autograde.lesson import CASES, LESSON_TEXT, Lesson, contents_digest
 from autograde.paths import COURSEKIT
 
 Files = dict[str, bytes]  # by path in the kit
@@ -16,8 +16,9 @@ COPIED = "# Copied by `autograde build` from {}: edit that.\n"
 _IMPORT = re.compile(r"(?m)^\s*(?:from|import) coursekit\b\.?([\w.]*)(?: import (\([^)]*|.*))?")
 
 
-def kit_files(lesson: Lesson, text: str) -> Files:
-    """All that the lesson needs, given its text, and no more: some modules hold answers."""
+def kit_files(lesson: Lesson) -> Files:
+    """All that the lesson needs, and no more: some modules hold answers."""
+    text = f"{lesson.course_setup}\n{(lesson.folder / LESSON_TEXT).read_text('utf-8')}"
     files = lesson_files(lesson)
     parts = {name: part for name, part in _common_parts().items() if part.keys().isdisjoint(files)}
     parts.pop(f"figures.{lesson.topic}", None)
@@ -27,6 +28,12 @@ def kit_files(lesson: Lesson, text: str) -> Files:
             files |= part
             wanted.update(_used_by(_code(part)))
     return files
+
+
+def kit_digest(lesson: Lesson) -> str:
+    """Of the parts of the kit that decide what the lesson's cells show."""
+    files, shown = kit_files(lesson), ("cases/", "data/", "figures/")
+    return contents_digest({name: data for name, data in files.items() if name.startswith(shown)})
 
 
 def places_of(lesson: Lesson) -> tuple[str, ...]:
@@ -64,7 +71,7 @@ def _data_files(lesson: Lesson) -> Files:
 @cache
 def _common_parts() -> dict[str, Files]:
     """The installed kit, in the pieces that are shipped whole, by the name that asks for each."""
-    lessons = tuple(built_in_course().lessons)
+    lessons = built_in_course().lessons
     parts: dict[str, Files] = defaultdict(dict)
     for path in files_in(COURSEKIT):
         inside = path.relative_to(COURSEKIT)
@@ -76,7 +83,8 @@ def _common_parts() -> dict[str, Files]:
         elif top == "data" and (path.suffix not in (".py", ".md") or len(inside.parts) > 2):
             top = f"{below}()"  # a data set is named as the function that loads it
         parts[top][inside.as_posix()] = path.read_bytes()
-    return parts
+    # From their sources, since the installed copies lag behind during a build.
+    return parts | {f"figures.{each.topic}": figure_files(each) for each in lessons.values()}
 
 
 def _code(files: Files) -> str:

@@ -158,10 +158,12 @@ class Lesson:
 
 
 def files_digest(paths: Iterable[Path], root: Path) -> str:
-    """The same wherever `root` lies, and whichever line ends Git gave the files."""
-    contents = {
-        path.relative_to(root).as_posix(): digest(path.read_bytes().replace(b"\r\n", b"\n"))
-        for path in paths
-        if path.is_file()
-    }
-    return digest(json.dumps(contents, sort_keys=True))
+    """The same wherever `root` lies."""
+    files = filter(Path.is_file, paths)
+    return contents_digest({path.relative_to(root).as_posix(): path.read_bytes() for path in files})
+
+
+def contents_digest(files: Mapping[str, bytes]) -> str:
+    """The same whichever line ends Git gave the files."""
+    digests = {name: digest(data.replace(b"\r\n", b"\n")) for name, data in files.items()}
+    return digest(json.dumps(digests, sort_keys=True))

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from autograde.course import Course
 from autograde.errors import UserError
-from autograde.files import files_in, write
-from autograde.kit import kit_files, lesson_files, places_of
-from autograde.lesson import LESSON_TEXT, MANIFEST, Lesson, files_digest
+from autograde.files import digest, files_in, write
+from autograde.kit import kit_digest, kit_files, lesson_files, places_of
+from autograde.lesson import MANIFEST, Lesson, files_digest
 from autograde.paths import BUILT_IN, COURSEKIT, IN_WHEEL
 
 
@@ -32,25 +32,23 @@ def is_built(lesson: Lesson) -> bool:
     """Whether neither the sources nor what was made of them have changed since."""
     try:
         lesson.require_current()
-    except UserError:
+        return lesson.manifest["derived"] == derived_digest(lesson)
+    except (UserError, FileNotFoundError):
         return False
-    return lesson.manifest["derived"] == derived_digest(lesson)
 
 
 def derived_digest(lesson: Lesson) -> str:
     bundled = [path for path in files_in(lesson.bundle) if path.name != MANIFEST]
-    return files_digest([*bundled, lesson.executed], lesson.root)
+    return digest(files_digest([*bundled, lesson.executed], lesson.root) + kit_digest(lesson))
 
 
 def _derive(course: Course, lesson: Lesson, force: bool) -> Iterator[str]:
     from autograde.authoring import bundle  # with nbgrader, which takes seconds to import
 
     notebook = bundle.composed(lesson)
-    cases = bundle.cases_file(lesson, notebook, force)
-    if changed := _write(cases):
+    if changed := _write(bundle.cases_file(lesson, notebook, force)):
         yield from changed
         yield from bundle.surviving_mutants(lesson)
-    _install_kit(course, lesson)  # which the notebook needs in order to run
     yield from _write(bundle.notebook_files(lesson, notebook, force))
     yield from _write(bundle.manifest_file(lesson, notebook, derived_digest(lesson)))
     lesson.forget()
@@ -80,11 +78,7 @@ def _kits(course: Course) -> list[Path]:
 
 def _install_kit(course: Course, lesson: Lesson) -> list[str]:
     kits = _kits(course)
-    if course.root == BUILT_IN:
-        files = lesson_files(lesson)
-    else:
-        text = (lesson.folder / LESSON_TEXT).read_text("utf-8")
-        files = kit_files(lesson, f"{lesson.course_setup}\n{text}")
+    files = lesson_files(lesson) if course.root == BUILT_IN else kit_files(lesson)
     for kit in kits:
         for path in files_in(kit):
             name = path.relative_to(kit).as_posix()

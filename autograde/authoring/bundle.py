@@ -17,7 +17,9 @@ from autograde.authoring.execute import executed
 from autograde.authoring.loading import blaming_the_author, code_files, load_exercises, load_module
 from autograde.authoring.mutants import survivors
 from autograde.authoring.release import release_notebook
+from autograde.authoring.vetting import vetted_cases
 from autograde.files import digest, files_in
+from autograde.kit import kit_digest
 from autograde.lesson import (
     BUNDLE_FORMAT,
     CASES,
@@ -47,7 +49,7 @@ def cases_file(lesson: Lesson, notebook: NotebookNode, force: bool = False) -> F
         recorded = json.loads(path.read_bytes())["exercises"]
     for name in (name for name in names if name not in recorded):
         with blaming_the_author(lesson, f"recording the cases of {name}"):
-            recorded[name] = plain.dumps(exercises[name].visible_cases()).decode()
+            recorded[name] = plain.dumps(vetted_cases(exercises[name])).decode()
     questions = list(_questions(notebook))
     return {path: _json({"digest": made_from, "questions": questions, "exercises": recorded})}
 
@@ -57,7 +59,9 @@ def surviving_mutants(lesson: Lesson) -> Iterator[str]:
     has_answers = (lesson.folder / RIGHT_ANSWERS).exists()
     harmless = getattr(load_module(lesson, "answers"), "HARMLESS", {}) if has_answers else {}
     for name, exercise in load_exercises(lesson).items():
-        for line in sorted(survivors(exercise) - set(harmless.get(name, ()))):
+        with blaming_the_author(lesson, f"trying the mutants of {name} that are not HARMLESS"):
+            lines = survivors(exercise) - set(harmless.get(name, ()))
+        for line in sorted(lines):
             yield (
                 f"{lesson.name}: {name} still passes with `{line}`. "
                 f"Draw inputs that show it up, or list it under HARMLESS in {RIGHT_ANSWERS}."
@@ -107,12 +111,11 @@ def _with_outputs(lesson: Lesson, solved: NotebookNode, force: bool) -> Notebook
     """Run the notebook, unless only its prose has changed."""
     notebook = copy.deepcopy(solved)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    shipped = [path for part in ("figures", "data") for path in files_in(lesson.folder / part)]
-    drawn_by = files_digest([lesson.folder / "figures.py", *shipped], lesson.root)
-    made_from = digest("\0".join([drawn_by, *(cell.source for cell in code)]))
+    made_from = digest("\0".join([kit_digest(lesson), *(cell.source for cell in code)]))
     ran = nbformat.read(lesson.executed, 4) if lesson.executed.exists() and not force else None
     if not ran or ran.metadata.get("course", {}).get("digest") != made_from:
         ran = executed(notebook, lesson)
+        executed(release_notebook(solved), lesson, "until the exercises are answered, ")
     for cell, old in zip(code, (cell for cell in ran.cells if cell.cell_type == "code")):
         cell.update(outputs=old.outputs, execution_count=old.execution_count)
     notebook.metadata.course.digest = made_from

@@ -22,12 +22,23 @@ from autograde.kit import figure_files
 from autograde.lesson import LESSON_TEXT, Lesson
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+UNCLOSED_SCHEME = r'(?m)^\+\+\+.*"written".*\n(?:(?!\+\+\+).*\n)*?(```\{code-cell\}|## .*)'
+# What must not reach students as prose, and what to write in its place.
+SLIPS = {
+    r"^%(exercise|setup)\b.*": "put it in a cell that opens with ```{code-cell}",
+    r"^```\{.*": "a notebook has no directive but ```{code-cell}",
+    r"^\W*\{\W*(written|points)\W*:.*": 'write a line such as +++ {"written": "why", "points": 2}',
+    r"!\[.*\]\((?!https?:|data:).*\)": "students get no such file: show it from data/, in code",
+}
 
 
 def compose(lesson: Lesson, exercises: dict[str, Exercise]) -> NotebookNode:
     path, unplaced = lesson.folder / LESSON_TEXT, dict(exercises)
     try:
-        text = jupytext.reads(path.read_text("utf-8-sig"), "md:myst").cells
+        markdown = path.read_text("utf-8-sig")
+        if unclosed := re.search(UNCLOSED_SCHEME, markdown):
+            raise ValueError(f"end the marking scheme with a line `+++`, before {unclosed[1]!r}")
+        text = jupytext.reads(markdown, "md:myst").cells
         if not (text and text[0].cell_type == "markdown" and text[0].source.startswith("# ")):
             raise ValueError("begin with the lesson's title, as in `# Linear regression`")
         cells = [new for cell in _with_setup(text) for new in _expand(cell, lesson, unplaced)]
@@ -70,11 +81,12 @@ def _expand(
     cell: NotebookNode, lesson: Lesson, unplaced: dict[str, Exercise]
 ) -> Iterator[NotebookNode]:
     source = cell.source.strip()
-    if "written" in cell.metadata:
-        yield _written_answer(source, cell.metadata["written"], cell.metadata.get("points"))
+    if cell.cell_type == "markdown" and cell.metadata:  # with a misspelt key, a scheme would leak
+        yield _written_answer(source, cell.metadata.get("written"), cell.metadata.get("points"))
     elif cell.cell_type == "markdown":
-        if directive := re.search(r"(?m)^%(exercise|setup)\b.*", source):
-            raise ValueError(f"put `{directive[0]}` in a cell that opens with ```{{code-cell}}")
+        for slip, remedy in SLIPS.items():
+            if found := re.search(slip, source, re.MULTILINE):
+                raise ValueError(f"{found[0].strip()!r}: {remedy}")
         # A cell for each section, so that sections fold, and a written question stands alone.
         sections = re.split(r"\n+(?=## )", cell.source)
         yield from (new_markdown_cell(unfolding_choices(section)) for section in sections)
@@ -84,9 +96,13 @@ def _expand(
         source = source.replace("%setup", setup, 1)
         yield new_code_cell(source, metadata=_nbgrader("setup", locked=True))
     elif source.startswith("%exercise"):
-        name = source.removeprefix("%exercise").strip()
+        name, _, more = source.removeprefix("%exercise").strip().partition("\n")
+        if more:
+            raise ValueError(f"close the cell after `%exercise {name}`, which must stand alone")
         if name not in unplaced:
-            raise ValueError(f"`{source}` comes twice, or there is no Exercise({name}, ...)")
+            raise ValueError(
+                f"`{source}` comes twice, or exercises.py has no line `X = Exercise({name}, ...)`"
+            )
         yield from _exercise_cells(unplaced.pop(name), lesson.name)
     else:
         yield new_code_cell(cell.source, metadata=cell.metadata)
@@ -94,7 +110,7 @@ def _expand(
 
 def _written_answer(scheme: str, name: object, points: object) -> NotebookNode:
     if not (isinstance(name, str) and re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name)):
-        raise ValueError(f"name the written question {name!r} with letters, digits, - and _")
+        raise ValueError(f'each "written" needs a name of letters, digits, - and _, not {name!r}')
     if not (isinstance(points, int | float) and 0 <= points < math.inf):
         raise ValueError(f'the written question {name} needs its points, as in "points": 2')
     metadata = _nbgrader(name, grade=True, solution=True, points=points)
@@ -111,6 +127,9 @@ def _exercise_cells(exercise: Exercise, lesson: str) -> Iterator[NotebookNode]:
     definition = ast.parse(source).body[0]
     assert isinstance(definition, ast.FunctionDef)
     lines, docstring_end = source.splitlines(), definition.body[0].end_lineno
+    starts = [definition.lineno, *(statement.lineno for statement in definition.body)]
+    if definition.decorator_list or starts[0] == starts[1] or docstring_end in starts[2:]:
+        raise ValueError(f"write {name} undecorated, with its docstring on lines of its own")
     stub, body = narrowed(lines[:docstring_end]), lines[docstring_end:]
     indent = lines[definition.body[0].lineno - 1][: definition.body[0].col_offset]
     answer = [*stub, f"{indent}### BEGIN SOLUTION", *body, f"{indent}### END SOLUTION"]

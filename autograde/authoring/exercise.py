@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import inspect
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -54,6 +55,10 @@ def close(result: Any, *args: Any) -> Expectation:
     """Expect the same numbers, or a tuple of them."""
     if isinstance(result, tuple):
         return close_parts(*(f"result[{place}]" for place in range(len(result))))(result)
+    if np.asarray(result).dtype.kind not in "biuf":
+        raise ValueError(
+            "the model answer must return a number, a numeric array or a tuple of them"
+        )
     return Close(result)
 
 
@@ -87,10 +92,13 @@ class Exercise:
     def __post_init__(self) -> None:
         if not (inspect.isfunction(self.function) and self.function.__doc__):
             raise ValueError("an Exercise needs a function whose docstring sets the task")
-        if not (self.input_kinds and all(isinstance(kind, Kind) for kind in self.input_kinds)):
-            raise ValueError(f"give {self.name} a function that draws inputs, or a list of Kinds")
-        if isinstance(self.hints, str):
-            raise ValueError(f"the hints of {self.name} must be a list")
+        kinds = self.input_kinds
+        if not (kinds and all(isinstance(kind, Kind) and kind.count > 0 for kind in kinds)):
+            raise ValueError(f"give {self.name} a function that draws inputs, or Kinds that do")
+        if isinstance(self.hints, str) or isinstance(self.allowed, str):
+            raise ValueError(f"`hints` and `allowed` must be lists, for {self.name}")
+        if not (isinstance(self.points, int | float) and 0 <= self.points < math.inf):
+            raise ValueError(f"the points of {self.name} must be a number, 0 or more")
 
     @property
     def input_kinds(self) -> Sequence[Kind]:
@@ -104,8 +112,11 @@ class Exercise:
 
     def mistake(self, explanation: str) -> Callable[[Function], Function]:
         """Decorates a wrong function. Its name is the diagnosis that instructors see."""
+        if not isinstance(explanation, str):
+            raise ValueError('give the explanation, as in `.mistake("you forget the weights")`')
 
         def register(wrong: Function) -> Function:
+            inspect.signature(wrong).bind(*inspect.signature(self.function).parameters)
             self.mistakes.append(Mistake(wrong.__name__, explanation, [wrong]))
             return wrong
 
@@ -120,9 +131,13 @@ class Exercise:
         """Fresh inputs of every kind, answered by the reference."""
         return self._cases(f"class {seed}", examples=False)
 
+    def public_cases(self) -> CaseSet:
+        """The examples, and draws from a seed that is no secret."""
+        return self._cases("public", examples=True)
+
     def visible_cases(self) -> CaseSet:
         """The case set for checking at home, with what each known mistake does on it."""
-        case_set = self._cases("public", examples=True)
+        case_set = self.public_cases()
         known = tuple(
             KnownMistake(mistake.name, mistake.explanation, _behaviour(wrong, case_set))
             for mistake in self.mistakes
@@ -166,7 +181,11 @@ class Exercise:
     def _case(self, kind: Kind, args: Args, rng: np.random.Generator) -> Case:
         call = Call(args, int(rng.integers(2**32)), kind.repeats)
         live = [rng if arg is RNG else copy.deepcopy(arg) for arg in args]
-        return Case(kind.name, kind.edge, call, self.expect(self.function(*live), *args))
+        with quietly():
+            expected = self.expect(self.function(*live), *args)
+        if not isinstance(expected, Expectation):
+            raise ValueError("`expect` must return an expectation, such as Exact(result)")
+        return Case(kind.name, kind.edge, call, expected)
 
 
 def _behaviour(wrong: Function, case_set: CaseSet) -> tuple[Response, ...]:

@@ -27,7 +27,7 @@ def _too_wide(lines: list[str]) -> bool:
 
 
 def _signature(definition: ast.FunctionDef, indent: str) -> list[str]:
-    if definition.decorator_list or not definition.args.args:
+    if not definition.args.args:
         return []
     parameters = re.sub(r"(: [^,=]+)=", r"\1 = ", ast.unparse(definition.args))
     returns = f" -> {ast.unparse(definition.returns)}" if definition.returns else ""

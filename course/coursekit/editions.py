@@ -38,7 +38,7 @@ def cell_digest(source: str) -> str:
 
 
 def with_kit(cells: list[Cell], packed: str) -> list[Cell]:
-    """The cells, with the kit under the title. `packed` is a zip of it, in base64."""
+    """The cells, with the kit above the first code. `packed` is a zip of it, in base64."""
     kit = {
         "cell_type": "code",
         "id": "coursekit",
@@ -47,7 +47,8 @@ def with_kit(cells: list[Cell], packed: str) -> list[Cell]:
         "execution_count": None,
         "outputs": [],
     }
-    return [*cells[:1], kit, *cells[1:]]
+    place = next((at for at, cell in enumerate(cells) if cell["cell_type"] == "code"), len(cells))
+    return [*cells[:place], kit, *cells[place:]]
 
 
 def show_guide() -> None:

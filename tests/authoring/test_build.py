@@ -7,7 +7,8 @@ import zipfile
 import nbformat
 import pytest
 
-from autograde.authoring.build import build
+from autograde import kit
+from autograde.authoring.build import build, is_built
 from autograde.authoring.new import start_course
 from autograde.authoring.quiz import unfolding_choices
 from autograde.course import built_in_course, open_course
@@ -113,6 +114,8 @@ def test_built_in_lessons_and_written_ones_stand_beside_ones_own(root):
     assert [name for name in handed_out(root) if name.endswith(".ipynb")] == [
         f"{n}.ipynb" for n in names
     ]
+    cells = nbformat.reads(handed_out(root)["03_ethics.ipynb"].decode(), 4).cells
+    assert [cell.id for cell in cells] == ["cell-0", "harm", "coursekit"]
     assert open_course(root).lesson("ethics").questions[0].points == 4
     assert rebuild(root) == []
 
@@ -135,6 +138,22 @@ def test_inputs_that_let_a_mutant_pass_are_pointed_out(root):
         (TEXT, '"points": 2}', '"points": 2', r"lesson\.md: .*line \d+"),
         (TEXT, "equal_weights", "weighted_mean", "two cells are called weighted_mean"),
         (TEXT, "progress()", "1 / 0", "begins `1 / 0` raises ZeroDivisionError"),
+        (TEXT, '"written"', '"writen"', 'each "written" needs a name'),
+        (TEXT, '+++ {"written"', '+++\n{"written"', "write a line such as"),
+        (TEXT, "sums.\n\n+++", "sums.", "end the marking scheme"),
+        (TEXT, "## In", "![a plot](plot.png)\n\n## In", "students get no such file"),
+        (TEXT, "## In", "```{note}\nMind.\n```\n\n## In", "no directive"),
+        (TEXT, "%exercise weighted_mean", "%exercise weighted_mean\nx = 1", "must stand alone"),
+        (TEXT, "progress()", "weighted_mean(1, 1)", "until the exercises are answered"),
+        (TEXT, "progress()", f'open("{NAME}.ipynb")', "raises FileNotFoundError"),
+        (CODE, '"""\n    return', '"""; return', "docstring on lines of its own"),
+        (CODE, "m = rng.integers", "m = np.random.randint", "draw from `rng` alone"),
+        (CODE, "return np.sum(weights *", "np.sum(weights *", "must return a number"),
+        (CODE, "weights * values", "np.multiply(values, weights, out=values)", "changes its arg"),
+        (CODE, "points=2", 'points="2"', "line 16: .*must be a number"),
+        (CODE, "points=2", "expect=lambda result, *args: result", "must return an expectation"),
+        (CODE, "points=2)", "points=2)\nWEIGHTED_MEAN.mistake(draw)", "give the explanation"),
+        (CODE, "points=2)", 'points=2)\nWEIGHTED_MEAN.mistake("?")(weighted_mean)', "mean passes"),
         (CODE, "def draw(rng):", "def draw(rng)", r"exercises\.py, line 11: expected ':'"),
         (CODE, "import numpy", "import nompy", "line 1: ModuleNotFoundError"),
         (CODE, "integers(3, 7)", "integers(7, 3)", "line 12: recording the cases of weighted_mean"),
@@ -151,6 +170,22 @@ def test_a_fault_is_named_in_one_line(root, file, old, new, cause):
     with pytest.raises(UserError, match=cause) as raised:
         rebuild(root)
     assert "\n" not in str(raised.value)
+
+
+def test_a_lesson_without_its_text_is_not_passed_over(root):
+    (root / "solutions/lessons/02_more").mkdir()
+    (root / "solutions/lessons/02_more/lesson.txt").write_text("# More")
+    with pytest.raises(UserError, match=r"02_more has no lesson\.md"):
+        rebuild(root)
+
+
+def test_a_change_to_the_figure_code_that_a_lesson_uses_makes_it_stale(monkeypatch):
+    lessons, parts = built_in_course().lessons.values(), kit._common_parts()
+    before = {lesson.name: kit.kit_digest(lesson) for lesson in lessons}
+    monkeypatch.setitem(parts, "figures.ratings", {"figures/ratings.py": b"# changed"})
+    stale = [each.name[:2] for each in lessons if kit.kit_digest(each) != before[each.name]]
+    assert stale == ["09", "10"]
+    assert not is_built(built_in_course().lesson("09"))
 
 
 def test_a_renamed_question_reaches_the_kit(root):

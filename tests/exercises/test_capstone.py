@@ -59,7 +59,7 @@ def test_neither_the_order_of_the_rows_nor_the_calls_give_the_truth_away(name):
 
 
 def test_the_kit_is_small_and_holds_no_simulator():
-    files = kit_files(LESSON, LESSON.setup)
+    files = kit_files(LESSON)
     assert sum(len(zlib.compress(data)) for data in files.values()) < 500_000
     assert not any(b"Students never get this file" in data for data in files.values())
 

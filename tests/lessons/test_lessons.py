@@ -65,6 +65,11 @@ def test_a_narrow_window_shows_the_whole_task(lesson):
     assert not too_wide, "break these formulas in the docstrings"
 
 
+def test_a_narrow_window_shows_all_code_once_the_file_browser_is_closed(lesson):
+    code = [cell.source for cell in nbformat.read(lesson.blank, 4).cells if "outputs" in cell]
+    assert [line for line in "\n".join(code).splitlines() if len(line) > 98] == []
+
+
 def test_sliders_reach_both_ends_with_oddly_written_answers(lesson, monkeypatch, capsys):
     """The answers named `__odd` return lists, columns and floats, and print as they go."""
     panels, pictures = [], []
