@@ -132,7 +132,7 @@ def test_inputs_that_let_a_mutant_pass_are_pointed_out(root):
     [
         (TEXT, "# Weighted averages", "", "begin with the lesson's title"),
         (TEXT, "%exercise weighted_mean", "pass", "no code cell holds `%exercise weighted_mean`"),
-        (TEXT, "%exercise weighted_mean", "%exercise mean", r"no Exercise\(mean"),
+        (TEXT, "%exercise weighted_mean", "%exercise mean", r"no line `X = Exercise\(mean"),
         (TEXT, "```{code-cell} ipython3\n%", "```python\n%", "in a cell that opens with"),
         (TEXT, ', "points": 2', "", "needs its points"),
         (TEXT, '"points": 2}', '"points": 2', r"lesson\.md: .*line \d+"),
