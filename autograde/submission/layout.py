@@ -12,13 +12,16 @@ PLACEHOLDER = "YOUR ANSWER HERE"
 OPENING = 60  # the characters that identify a cell when the rest of it was edited
 MAX_PICTURES = 20
 MAX_LINES = 200  # of a cell that was handed out
+SENTENCE = 8  # words
 
 _WORD_PAIR = re.compile(r"\b(?=([^\W\d_]{2,30}) ([^\W\d_]{2,30})\b)")
+_SPACED_WORD = re.compile(r"(?<!\S)[^\W\d_]{1,30}[,.!?]?(?= [^\W\d_]|$)", re.MULTILINE)
 _REMARK = re.compile(
     r"""(?mx)
     (?<!["'])\#[ \t]*[^\W\d_]                                 # a comment
     | ^[ \t]*(?:\w+[ ]?=[ ]?|print\()?f?["']{1,3}\s?[^\W\d_]  # a string: bare, stored or printed
     | ^[^\W\d_][^\n()\[\]=:]*(?:[^\W\d_][.!]|,[ ]\w+[ ][\w ]+)$  # a sentence
+    | \A[A-Z][a-z]{3,}\Z                                      # a word alone
     """
 )
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{4}")
@@ -42,8 +45,10 @@ class Layout:
 
     def __init__(self, lesson: Lesson, blank: Notebook) -> None:
         self._lesson, self._blank = lesson, blank
-        self._ids = {cell.id for cell in blank.cells} - {""}
-        self._openings = {_opening(cell) for cell in blank.cells} - {_essence(PLACEHOLDER), ""}
+        self._by_id = {cell.id: cell for cell in blank.cells if cell.id}
+        self._by_opening = {
+            _opening(cell): cell for cell in blank.cells if cell.source not in ("", PLACEHOLDER)
+        }
 
     def written_answer(self, notebook: Notebook, name: str) -> tuple[str, str]:
         """The text of an answer, and the repair, if it took one."""
@@ -60,11 +65,15 @@ class Layout:
                 if is_text or (not marked and p == anchor + 1):
                     texts.setdefault(p, cells[p].source)
         texts = {p: text.replace(PLACEHOLDER, "").strip() for p, text in sorted(texts.items())}
+        # A blank answer scores 0 unseen, and "see below" would too, so any prose may be the answer.
+        start = self._start_of_question(notebook, min(texts, default=0))
+        if not _is_a_sentence(" ".join(texts.values())):
+            below = (p for p in range(start, len(cells)) if not texts.get(p))
+            texts |= {p: self._added_prose(cells[p]) for p in below}
         if not any(texts.values()):
-            # A blank answer scores 0 unseen, so any prose that may be the answer goes to a marker.
-            start = self._start_of_question(notebook, min(texts, default=0))
-            texts = {p: self._added_prose(cells[p]) for p in range(start, len(cells))}
-        found = tuple(p for p, text in texts.items() if text)
+            above = {p: self._added_prose(cells[p]) for p in range(start)}
+            texts = {p: text for p, text in above.items() if _is_a_sentence(text)}
+        found = sorted(p for p, text in texts.items() if text)
         text = "\n\n".join(dict.fromkeys(_with_pictures(texts[p], cells[p]) for p in found))
         in_place = len(found) == 1 and found[0] in marked and cells[found[0]].kind == "markdown"
         if in_place or not found:
@@ -76,7 +85,7 @@ class Layout:
         """By the position of each cell that asks it, perhaps with nothing typed."""
         asked = [above for above, cell in pairwise(self._blank.cells) if cell.grade_id == name]
         return {
-            position: _after_prompt(cell.source, prompt.source)
+            position: _typed_into(cell.source, prompt.source)
             * (not self._lesson.was_handed_out(cell.source))
             for prompt, opening in zip(asked, map(_opening, asked))
             for position, cell in enumerate(notebook.cells)
@@ -89,19 +98,24 @@ class Layout:
         return next(above, 0)
 
     def _added_prose(self, cell: Cell) -> str:
-        """The words of a new cell, or those typed at the end of one of the lesson's."""
+        """The words of a new cell, or those typed into one of the lesson's."""
         lines = cell.source.split("\n")
-        if self._lesson.was_handed_out(cell.source) or _is_code_to_grade(cell, self._lesson):
+        if self._lesson.was_handed_out(cell.source):
             return ""
+        if _is_code_to_grade(cell, self._lesson):
+            after = re.split(r"(?m)^(?:[ \t]|def ).*\n?", cell.source)[-1].strip()
+            return after if _holds_prose(after) and _is_a_sentence(after) else ""
         ends = range(min(len(lines), MAX_LINES), 0, -1)
         end = next((n for n in ends if self._lesson.was_handed_out("\n".join(lines[:n]))), 0)
-        text = "\n".join(lines[end:]).replace(PLACEHOLDER, "").strip()
-        if cell.kind == "code":
-            return text if _holds_prose(text) and (end or not self._is_the_lessons(cell)) else ""
-        return text if end or not self._is_the_lessons(cell) else ""
+        text = "\n".join(lines[end:])
+        if not end and self._is_the_lessons(cell):
+            original = self._by_id.get(cell.id) or self._by_opening.get(_opening(cell))
+            text = _typed_into(cell.source, original.source) if original else ""
+        text = text.replace(PLACEHOLDER, "").strip()
+        return text if cell.kind != "code" or _holds_prose(text) else ""
 
     def _is_the_lessons(self, cell: Cell) -> bool:
-        if cell.grade_id or cell.id in self._ids or _opening(cell) in self._openings:
+        if cell.grade_id or cell.id in self._by_id or _opening(cell) in self._by_opening:
             return True
         is_blank = cell.source.strip() in ("", PLACEHOLDER)
         return not is_blank and self._lesson.was_handed_out(cell.source)
@@ -116,20 +130,25 @@ def _opening(cell: Cell) -> str:
     return _essence(cell.source[: 4 * OPENING])[:OPENING]
 
 
-def _after_prompt(source: str, prompt: str) -> str:
-    """What the student typed into the question's own cell."""
-    asked = {_essence(line) for line in prompt.split("\n")}
+def _typed_into(source: str, original: str) -> str:
+    """The lines that a student added to one of the lesson's cells."""
+    given = {_essence(line) for line in original.split("\n")}
     lines = source.split("\n")
-    # If part of the question is gone, this is another edition of it.
-    if not asked <= set(map(_essence, lines)) | {""}:
-        return source.removeprefix(prompt) if source.startswith(prompt) else ""
-    return "\n".join(line for line in lines if _essence(line) not in asked)
+    # If part of it is gone, this is another edition of it.
+    if not given <= set(map(_essence, lines)) | {""}:
+        return source.removeprefix(original) if source.startswith(original) else ""
+    return "\n".join(line for line in lines if _essence(line) not in given)
 
 
 def _is_code_to_grade(cell: Cell, lesson: Lesson) -> bool:
     if cell.kind != "code" and cell.source.lstrip().startswith("def "):
         return True
     return any(f"def {name}(" in cell.source for name in lesson.exercise_names)
+
+
+def _is_a_sentence(text: str) -> bool:
+    """Whether it says more than a name, a heading or a label on some code does."""
+    return len(_SPACED_WORD.findall(text)) + 2 * len(_UNSPACED_SCRIPT.findall(text)) >= SENTENCE
 
 
 def _holds_prose(code: str) -> bool:

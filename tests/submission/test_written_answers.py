@@ -2,7 +2,7 @@ import pytest
 
 from autograde.submission import read_notebook
 from autograde.submission.layout import Layout
-from tests.submission.drafts import Draft
+from tests.submission.drafts import ASSIGN, RIGHT_ASSIGN, Draft, answering, assign_after
 
 LAYOUT = Layout(Draft().lesson, read_notebook(Draft().saved()))
 QUESTION = Draft().lesson.questions[0].name
@@ -69,10 +69,49 @@ def test_an_answer_in_a_code_cell_is_found(typed, place):
     assert found(draft)[0] == found(draft.strip_metadata())[0] == typed
 
 
-@pytest.mark.parametrize("text", ["No, it is not.", "Overfitting.", "variance is not usefulness."])
+@pytest.mark.parametrize(
+    "text", ["No, it is not.", "Overfitting.", "Noise", "variance is not usefulness."]
+)
 @pytest.mark.parametrize("form", ["{}", '"{}"', "answer = '{}'", "print('{}')", "k = 3  # {}"])
 def test_an_answer_of_one_word_or_of_pythons_keywords_is_found(form, text):
     assert found(Draft().append(form.format(text)))[0] == form.format(text)
+
+
+LONG = "It may be a local optimum, and even noise is cut into four."
+
+
+def typed_into(start, place):
+    draft = Draft()
+    cell = next(cell for cell in draft.cells if "".join(cell["source"]).startswith(start))
+    cell["source"].insert(place, f"# {LONG}\n")
+    return draft
+
+
+FAR_PLACES = {
+    "text at the top": lambda: Draft().above("setup", LONG, "markdown"),
+    "a comment at the top": lambda: Draft().above("setup", f"# {LONG}"),
+    "under an exercise's code": lambda: answering(f"{RIGHT_ASSIGN}\n\n# {LONG}"),
+    "a file that a cell writes": lambda: Draft().below("setup", f"%%writefile a.md\n{LONG}"),
+    "before the recap's heading": lambda: typed_into("## Recap", 0),
+    "inside the recap": lambda: typed_into("## Recap", 2),
+    "inside the lesson's code": lambda: typed_into("from sklearn", 1),
+    "pointed to": lambda: Draft().write(QUESTION, "See below").append(f"print('{LONG}')"),
+}
+
+
+@pytest.mark.parametrize("place", FAR_PLACES)
+def test_a_sentence_is_found_anywhere(place):
+    assert LONG in found(FAR_PLACES[place]())[0]
+
+
+def test_a_whole_answer_takes_in_no_notes():
+    draft = Draft().write(QUESTION, LONG).append("# Plot the centroids again")
+    assert found(draft.above("setup", LONG.upper(), "markdown")) == (LONG, "")
+
+
+def test_comments_on_code_are_no_answer():
+    draft = answering(assign_after(f"# {LONG}") + f"\n# Try it\n{ASSIGN}(X, X)")
+    assert found(draft.below("setup", "# My imports\nimport math")) == ("", "")
 
 
 def test_scratch_code_is_no_answer():
