@@ -201,7 +201,7 @@ def _is_report(report: object) -> bool:
     """Whether it has the form that the marking expects. The student's code may have written it."""
     if not isinstance(report, Report):
         return False
-    for texts in (report.problems, report.stood_in):
+    for texts in (report.problems, report.unmet, report.stood_in):
         if not (isinstance(texts, tuple) and all(isinstance(text, str) for text in texts)):
             return False
     if not isinstance(report.attempt, Attempt):

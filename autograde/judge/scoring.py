@@ -10,7 +10,7 @@ from autograde.judge.holds import hold, is_missing_code
 from autograde.judge.papers import saved_signs, with_modules
 from autograde.judge.runs import Runner
 from autograde.judge.trials import Trial, mendings, on_hidden_cases, on_visible_cases
-from autograde.results import Outcome, Result
+from autograde.results import Hold, Outcome, Result
 from autograde.submission import Notebook
 from autograde.submission.programs import Answer, CellText, Extraction, Program
 
@@ -30,7 +30,7 @@ class Scorer:
     def exercise(self, name: str) -> None:
         answer = self._extraction.answers[name]
         best = self._try(name, answer.slice) if answer.slice else None
-        if best and best.is_sound:
+        if best and best.is_right:
             result = result_of(name, best, None)
         else:
             best, result = self._look_again(name, answer, best)
@@ -61,14 +61,14 @@ class Scorer:
     def _look_again(
         self, name: str, answer: Answer, sliced: Trial | None
     ) -> tuple[Trial | None, Result]:
-        """At an answer whose slice failed, or that has none."""
+        """At an answer whose slice lost points, or that has none."""
         signs, best = saved_signs(self._notebook, name), sliced
-        visible = on_visible_cases(self._runner, name, best) if best else None
+        visible = on_visible_cases(self._runner, name, best) if best and not best.is_sound else None
         if best and visible and (visible.share > best.share or visible.raised < best.raised):
             # An earlier answer may have spoilt the worker that it shared.
             self._runner.retire(hidden=True)
             best = on_hidden_cases(self._runner, name, best.program, best.mended)
-        is_doubtful = _is_doubtful(answer, sliced, visible, signs) and not (best and best.is_sound)
+        is_doubtful = _is_doubtful(answer, sliced, visible, signs) and not (best and best.is_right)
         for program in self._replays(name) if is_doubtful else ():
             trial = self._try(name, program)
             if trial.was_killed and not (sliced and sliced.stopped):
@@ -78,17 +78,28 @@ class Scorer:
             elif not best and not trial.ran:
                 problems = (*visible.problems, *trial.problems) if visible else trial.problems
                 visible = replace(trial, problems=tuple(filter(is_missing_code, problems)))
-            if trial.is_sound:
+            if trial.is_right:
                 break
         if best and best.is_an_attempt and not best.is_sound:
             best = self._with_all_mended(name, best, answer)
+        is_unfinished = is_doubtful and not self._is_replayable
         if best and best.is_sound:
-            return best, result_of(name, best, None)
+            held = None if best.is_right else self._hold_of_score(name, best, signs, is_unfinished)
+            return best, replace(result_of(name, best, None), held=held)
         if best and best is not sliced:
             visible = on_visible_cases(self._runner, name, best)
         result = result_of(name, best, visible) if best else unattempted(name, answer)
-        is_unfinished = is_doubtful and not self._is_replayable
         return best, hold(result, visible, signs, self._is_newer(name, answer), is_unfinished)
+
+    def _hold_of_score(
+        self, name: str, best: Trial, signs: set[str], is_unfinished: bool
+    ) -> Hold | None:
+        """A score below the target is final, unless the answer may not have run as at home."""
+        if is_unfinished or best.unmet:
+            return Hold.UNFINISHED
+        if "✓" in signs and not on_visible_cases(self._runner, name, best).is_right:
+            return Hold.SAVED_RIGHT
+        return None
 
     def _try(self, name: str, program: Program) -> Trial:
         """The better of the answer as it stands, and with its wrong earlier answers mended."""
@@ -138,6 +149,8 @@ def _is_doubtful(
     answer: Answer, hidden: Trial | None, visible: Trial | None, signs: set[str]
 ) -> bool:
     """Whether the slice may have failed for a reason that the whole notebook would not."""
+    if hidden and hidden.is_sound:  # scored, and below the target
+        return bool(hidden.problems) or not answer.is_plain
     if not answer.is_plain or signs - {"✗"}:
         return True
     if not (hidden and visible):

@@ -23,13 +23,18 @@ class Trial:
     verdict: Verdict | None = None
     stopped: Reason | None = None
     failures: tuple[Failure, ...] = ()
-    problems: tuple[str, ...] = ()  # these two are as in a Report
+    problems: tuple[str, ...] = ()  # these three are as in a Report
+    unmet: tuple[str, ...] = ()
     stood_in: tuple[str, ...] = ()
     is_recognised: bool = False
 
     @property
     def share(self) -> float:
         return self.verdict.share if self.verdict else 0.0
+
+    @property
+    def is_right(self) -> bool:
+        return self.share == 1
 
     @property
     def is_sound(self) -> bool:
@@ -54,14 +59,13 @@ class Trial:
 
     @property
     def is_known_mistake(self) -> bool:
-        """Whether it ran through, and gave just what one of the exercise's mistakes gives."""
-        return self.is_recognised and not self.failures
+        """Whether it all ran, and gave just what one of the exercise's mistakes gives."""
+        return self.is_recognised and not (self.failures or self.unmet)
 
     @property
     def rank(self) -> tuple[float, ...]:
         """Of equal shares, the one that best shows this answer's own fault is the highest."""
-        is_real_error = self.raised and self.program.is_replay
-        return self.share, self.ran, not self.raised, is_real_error, bool(self.mended)
+        return self.share, self.ran, not self.raised, self.program.is_replay, bool(self.mended)
 
 
 def on_hidden_cases(runner: Runner, name: str, program: Program, mended: tuple[str, ...]) -> Trial:
@@ -98,7 +102,7 @@ def mendings(program: Program, earlier: Sequence[Result]) -> list[tuple[str, ...
 def _assessed(trial: Trial, case_set: CaseSet, report: Report | Reason, explained: bool) -> Trial:
     if isinstance(report, Reason):
         return replace(trial, stopped=report)
-    trial = replace(trial, problems=report.problems, stood_in=report.stood_in)
+    trial = replace(trial, problems=report.problems, unmet=report.unmet, stood_in=report.stood_in)
     if not (attempt := report.attempt):
         return trial
     judged = explain if explained else assess

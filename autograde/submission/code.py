@@ -36,11 +36,12 @@ class Code:
         positions, used = self.slicer.needed(names, self.slicer.moment_of_check(names))
         statements = [self.statements[position] for position in positions]
         others = {p for n in self.exercises if n not in names for p in self.slicer.binders[n]}
-        own = (s for p, s in zip(positions, statements) if self.is_edited(s) and p not in others)
+        own = [s for p, s in zip(positions, statements) if self.is_edited(s) and p not in others]
         program = Program(
             steps=tuple(Step(s.cell, s.line, s.source) for s in statements),
             exercises=tuple(name for name in self.exercises if name in used),
             code="\n\n".join(statement.source for statement in own)[:MAX_SHOWN_CHARACTERS],
+            helpers=tuple(sorted({name for statement in own for name in statement.binds} & used)),
         )
         return program, statements, used
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from autograde.submission.code import MAX_SHOWN_CHARACTERS, Code, defines, names_in
 from autograde.submission.programs import Answer, CellText, Extraction
-from autograde.submission.statements import IMPORTS, Statement
+from autograde.submission.statements import FUNCTIONS, IMPORTS, Statement
 
 MAX_NAMED_CELLS = 5
 
@@ -51,17 +51,23 @@ def _is_plain(code: Code, sliced: Sequence[Statement], used: set[str]) -> bool:
     edited = [code.parsed[number] for number, cell in code.cells.items() if cell.is_edited]
     if any(found.faults or found.has_binding_magics for found in edited):
         return False
-    own = (s for s in sliced if code.is_edited(s) and not isinstance(s.node, IMPORTS))
-    helpers = {name for statement in own for name in statement.binds} - set(code.exercises)
+    own = (s for s in sliced if code.is_edited(s) and not _is_unalterable(s))
+    alterable = {name for statement in own for name in statement.binds} - set(code.exercises)
     inside = set(sliced)
     for statement in (s for found in edited for s in found.statements if not s.is_stub):
         reads = statement.reads_now | statement.reads_later
         if not _OPAQUE.isdisjoint(reads | statement.binds):
             return False
         writes = statement.binds | statement.stores_into | statement.binds_when_called
-        if statement not in inside and (writes & used or reads & helpers):
+        if statement not in inside and (writes & used or reads & alterable):
             return False
     return True
+
+
+def _is_unalterable(statement: Statement) -> bool:
+    """Whether what it binds, a module or a plain function, stays as it is when it is used."""
+    node = statement.node
+    return isinstance(node, IMPORTS) or (isinstance(node, FUNCTIONS) and not node.decorator_list)
 
 
 def _cells(numbers: Sequence[int]) -> str:

@@ -32,6 +32,7 @@ class Program:
     steps: tuple[Step, ...]
     exercises: tuple[str, ...]  # those that the answer may use, defined or not
     code: str  # what to show of it: the answer, with the student's own helpers
+    helpers: tuple[str, ...]  # the names that this code binds and uses
     is_replay: bool = False
 
 

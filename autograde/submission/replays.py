@@ -35,7 +35,9 @@ def replays(
             # Where no answer is in sight, as after %run, it may call any exercise.
             used = [e for e in exercises if e in (*sliced.exercises, name) or e in sliced.code]
             called = tuple(used if sliced.code else exercises)
-            programs.setdefault(steps, Program(steps, called, sliced.code, is_replay=True))
+            programs.setdefault(
+                steps, replace(sliced, steps=steps, exercises=called, is_replay=True)
+            )
     return tuple(programs.values())
 
 

@@ -57,6 +57,13 @@ class Statement:
         return {node.id for node in called if isinstance(node, ast.Name)}
 
     @cached_property
+    def calls_methods_of(self) -> set[str]:
+        """`table` in `table.append(0)`, where the result is thrown away."""
+        calls = (node.value for node in self.nodes if isinstance(node, ast.Expr))
+        called = (call.func for call in calls if isinstance(call, ast.Call))
+        return {_root_of(node) for node in called if isinstance(node, ast.Attribute)}
+
+    @cached_property
     def stores_into(self) -> set[str]:
         """`table` in `table[i] = 0` and `table.size = 0`."""
         parts = (node for node in self.nodes if isinstance(node, ast.Attribute | ast.Subscript))

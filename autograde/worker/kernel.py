@@ -12,7 +12,7 @@ from typing import Any
 
 from autograde.submission.parsing import parse_cell
 from autograde.submission.programs import Program, Step
-from autograde.worker import older_numpy, stand_ins
+from autograde.worker import other_versions, stand_ins
 from coursekit.checking.stopwatch import time_limit
 
 MAX_PROBLEM = 300
@@ -20,15 +20,15 @@ MAX_PROBLEM = 300
 
 def define(
     program: Program, proxies: Mapping[str, Any], cpu: float
-) -> tuple[dict[str, Any], tuple[str, ...]]:
-    """The notebook's globals, and a line about each statement that failed.
+) -> tuple[dict[str, Any], dict[Step, BaseException]]:
+    """The notebook's globals, and the error of each statement that failed.
 
     Each proxy holds its exercise's name, whatever the statements bind to it.
     """
     stand_ins.make_repeatable()
     if program.is_replay:
         stand_ins.supply_missing_packages()
-        older_numpy.restore_names()
+        other_versions.supply_names()
         namespace, run = shell().user_ns, _run_in_ipython
         steps = [step for cell in program.steps for step in _statements(cell, program.exercises)]
     else:
@@ -54,7 +54,14 @@ def define(
         # A statement that needs a name from further down gets another turn.
         again = [step for step in steps if isinstance(errors[step], NameError)]
         steps = again if len(again) < len(steps) else []
-    return namespace, tuple(_described(step, error) for step, error in errors.items() if error)
+    return namespace, {step: error for step, error in errors.items() if error}
+
+
+def alters(step: Step, names: Sequence[str], namespace: Mapping[str, Any]) -> bool:
+    """Whether a statement sets one of the names, stores into it, or calls a method of it."""
+    values = {name for name in names if not isinstance(namespace.get(name), ModuleType)}
+    statements = parse_cell(step.source).statements
+    return any(values & (s.binds | s.stores_into | s.calls_methods_of) for s in statements)
 
 
 @cache
@@ -74,7 +81,7 @@ def shell() -> Any:
     settings = Config(HistoryManager={"enabled": False}, ScriptMagics={"script_magics": []})
     made = Shell.instance(config=settings)
     made.compile.flags |= __future__.annotations.compiler_flag
-    made.ast_transformers.append(older_numpy.OneNumberArrays())
+    made.ast_transformers.append(other_versions.OlderNumpy())
     return made
 
 
@@ -114,5 +121,5 @@ def _register_sources(steps: Sequence[Step]) -> None:
         linecache.cache[name] = (0, None, lines, name)
 
 
-def _described(step: Step, error: BaseException) -> str:
+def described(step: Step, error: BaseException) -> str:
     return f"cell {step.cell}, line {step.line}: {type(error).__name__}: {error}"[:MAX_PROBLEM]

@@ -32,7 +32,8 @@ WARM_UP_ROUNDS = 10  # Python rewrites code that has run a few times, which a fo
 class Report:
     attempt: Attempt | None  # None if the function never came to be defined
     problems: tuple[str, ...]  # the top-level statements that failed
-    stood_in: tuple[str, ...]  # the packages that the answer used, and that were not really there
+    unmet: tuple[str, ...]  # those of them that were to give the answer something
+    stood_in: tuple[str, ...] = ()  # the packages that it used, and that were not really there
 
 
 def perform(wire: Wire) -> None:
@@ -51,6 +52,7 @@ def move_into(scratch: Path) -> None:
     os.chdir(scratch)
     sys.path.append(str(scratch))
     tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = str(scratch)
+    os.environ["USER"] = "student"
 
 
 def warm_up(barred: Collection[str], with_shell: bool) -> None:
@@ -84,11 +86,18 @@ def _attempt(
     wire: Wire, program: Program, cpu: float, limit: float, name: str, mended: list[str]
 ) -> Report:
     """Run an answer on the calls that follow. The oracle stands in for the `mended` ones."""
-    namespace, problems = kernel.define(program, {n: oracle.Proxy(n, wire) for n in mended}, cpu)
+    namespace, errors = kernel.define(program, {n: oracle.Proxy(n, wire) for n in mended}, cpu)
+    problems = tuple(kernel.described(step, error) for step, error in errors.items())
+    # A NameError is the student's own, or follows from another of the errors.
+    unmet = tuple(
+        problem
+        for problem, (step, error) in zip(problems, errors.items())
+        if not isinstance(error, NameError) and kernel.alters(step, program.helpers, namespace)
+    )
     wire.send(Message.DEFINED)
     calls = plain.loads(wire.receive()[1])
     if not callable(function := namespace.get(name)):
-        return Report(None, problems, ())
+        return Report(None, problems, unmet)
     stand_ins.used.clear()
     stand_ins.computed_with.clear()
     tried = attempt(function, calls, limit, wall=math.inf)
@@ -97,7 +106,7 @@ def _attempt(
     named = stand_ins.supplied & {origin.partition(".")[0] for origin in origins}
     for_show = set(stand_ins.FOR_SHOW) - stand_ins.computed_with
     stood_in = sorted((stand_ins.used | named) - for_show)
-    return Report(replace(tried, origins=origins), problems, tuple(stood_in))
+    return Report(replace(tried, origins=origins), problems, unmet, tuple(stood_in))
 
 
 def _test(wire: Wire, program: Program, cpu: float, limit: float) -> str:

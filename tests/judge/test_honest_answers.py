@@ -34,6 +34,9 @@ def test_few_honest_answers_wait():
     [
         "assert np.alltrue(np.in1d([[1]], [1])) and np.NINF < np.product([np.float_(2)]) < np.Inf",
         "a = np.zeros(2)\na[0] = np.ones(1)\na[0] += np.ones(1)\nassert float(a[:1]) == 2",
+        "assert np.reshape(np.quantile([1, 4], 0.4, interpolation='lower'), newshape=-1) == [1]",
+        "import math, itertools\nassert math.sumprod(*itertools.batched([1, 2, 3, 4], 2)) == 11",
+        "import getpass\nprint(getpass.getuser())",
         "import math\nassert math.sqrt(np.ones(1)) == 1",
         "import pandas as pd\nprint(round(-pd.Series(X[:, 0]).max() ** 2, 1))",
         "kept = {}\nkept[0] = np.ones(1)\nassert kept[0].shape == (int(np.ones(1)),)",

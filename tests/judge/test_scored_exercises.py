@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograde.results import Hold
 from tests.judge.conftest import shares
 from tests.submission.drafts import Draft, solved
 
@@ -25,3 +26,41 @@ def test_the_lessons_first_attempts_earn_what_they_score(grade):
     faults, segments = shares(graded)
     assert faults < 0.1 and 1 / 3 < segments < 1 / 2
     assert not any(result.held or result.diagnosis for result in graded.results)
+
+
+FAULTS = "detect_faults"
+BY_SETTING = f"""
+def {FAULTS}(X_train, X_val, y_val, X_test):
+    centred = X_test - X_train.mean(axis=0)
+    inverse = np.linalg.pinv(np.cov(X_train.T))
+    return SETTINGS["sign"] * np.sum(centred @ inverse * centred, axis=1)
+"""
+
+
+def with_sign(*cells):
+    draft = Draft(lesson=LESSON).write(FAULTS, BY_SETTING)
+    for source in cells:
+        draft.above(FAULTS, source)
+    return draft
+
+
+def test_a_score_is_that_of_the_answer_which_was_checked(grade):
+    plain = grade(with_sign("SETTINGS = {'sign': 1}"))[FAULTS]
+    altered = with_sign("SETTINGS = {'sign': -1}", "SETTINGS['sign'] = 1")
+    spoilt = with_sign("SETTINGS = {'sign': 1}").append(BY_SETTING.replace("return", "return -"))
+    assert 0 < plain.share < 1
+    for draft in (altered, spoilt):
+        result = grade(draft)[FAULTS]
+        assert (result.share, result.held) == (plain.share, None)
+
+
+def test_a_score_waits_if_a_setting_could_not_be_made(grade):
+    draft = with_sign("SETTINGS = {'sign': -1}", "SETTINGS.update(np.load('tuned.npz'))")
+    assert grade(draft)[FAULTS].held == Hold.UNFINISHED
+
+
+@pytest.mark.parametrize(("sign", "held"), [("✓", Hold.SAVED_RIGHT), ("◐", None)])
+def test_a_score_waits_if_the_saved_check_says_right(grade, sign, held):
+    draft = with_sign("SETTINGS = {'sign': 1}")
+    draft.cell(f"test_{FAULTS}")["outputs"] = [{"text": f"{sign} {FAULTS}: average precision"}]
+    assert grade(draft)[FAULTS].held == held

@@ -45,8 +45,14 @@ def test_a_plainly_wrong_answer_is_final_and_never_replayed(grade, monkeypatch, 
     "source",
     [
         assign_after("np.argmn(X)"),
-        assign_after("np.distance(X)"),
-        assign_after("import math\nmath.square(2)"),
+        assign_after("X.mena()"),
+        assign_after("[1].argmin()"),
+        assign_after("X.append(1)"),
+        assign_after("len(X).shape"),
+        "def helper(a): return a\n" + assign_after("helper(b=1)"),
+        "class Model: pass\n" + assign_after("Model().fit(X)"),
+        "ratio = 1 / 0\n" + assign_after("undefined"),
+        "K = undefined\n" + assign_after("K"),
         assign_after("float(np.ones(2))"),
         assign_after("np.zeros(2)[0] = np.ones(2)"),
         assign_after("undefined"),
@@ -59,6 +65,12 @@ def test_a_plainly_wrong_answer_is_final_and_never_replayed(grade, monkeypatch, 
 def test_an_answer_that_fails_its_replay_too_is_final(grade, source):
     result = grade(answering(source))[ASSIGN]
     assert (result.share, result.held) == (0, None)
+
+
+def test_calling_a_helper_in_a_scratch_cell_needs_no_replay(grade, monkeypatch):
+    monkeypatch.delattr(Scorer, "_replays")
+    source = WRONG_ASSIGN.replace(ASSIGN, "far") + f"\ndef {ASSIGN}(X, c): return far(X, c)"
+    assert grade(answering(source).append("far(X, X)"))[ASSIGN].diagnosis == "picks_the_farthest"
 
 
 def test_a_replay_names_the_mistake_that_the_slice_could_not_reach(grade):
@@ -100,6 +112,12 @@ def test_a_cell_that_prints_right_earns_nothing(grade):
             Hold.PACKAGE,
         ),
         ("from tqdm import tqdm\n" + assign_after("range(tqdm().n + 1)"), Hold.PACKAGE),
+        (
+            "settings = [-1]\nsettings.append(np.load('mine.npy'))\n"
+            + RIGHT_ASSIGN.replace("2).sum", "2 * settings[-1]).sum"),
+            Hold.FILE,
+        ),
+        ("import os\nK = os.environ['PATH']\n" + assign_after("K"), Hold.UNFINISHED),
         ("%run mine.py", Hold.FILE),
         ("from mine import *", Hold.PACKAGE),
         ("K = int(input())\n" + assign_after("K"), Hold.UNFINISHED),
@@ -132,8 +150,22 @@ def test_an_earlier_draft_does_not_hide_why_the_last_one_failed(grade, first, la
     assert grade(answering(first).append(last))[ASSIGN].held == held
 
 
-def test_an_error_that_the_saved_check_shows_too_is_final(grade):
-    assert grade(saying(answering(assign_after("np.msort")), WRONG))[ASSIGN].held is None
+@pytest.mark.parametrize(
+    "line",
+    [
+        "np.distance(X)",
+        "import math; math.square(2)",
+        "np.linalg.argsort(X)",
+        "X.to_columns()",
+        "np.sort(X, backwards=True)",
+        "sorted(X, backwards=True)",
+        "np.random.default_rng().pick(2)",
+    ],
+)
+def test_an_unknown_name_waits_unless_the_saved_check_fails_too(grade, line):
+    draft = answering(assign_after(line))
+    assert grade(draft)[ASSIGN].held == Hold.VERSION
+    assert grade(saying(draft, WRONG))[ASSIGN].held is None
 
 
 def test_a_replay_is_confined(confined, grade, tmp_path):

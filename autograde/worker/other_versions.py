@@ -1,7 +1,10 @@
-"""Let a replay do what the older NumPy on a student's machine, or on Colab, still does."""
+"""Let a replay do what an older NumPy or a newer Python does, on Colab or a student's machine."""
 
 import ast
 import builtins
+import itertools
+import math
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -20,24 +23,35 @@ RENAMED = {
     "vstack": "row_stack",
     "trapezoid": "trapz",
 }
+RENAMED_KEYWORDS: dict[str | None, str] = {"newshape": "shape", "interpolation": "method"}
 TAKE_A_NUMBER = {"int", "float", "math.sqrt", "math.exp", "math.log"}
 
 
-def restore_names() -> None:
+def supply_names() -> None:
     former = {old: getattr(np, new) for new, names in RENAMED.items() for old in names.split()}
     former["NINF"] = -np.inf
     former["in1d"] = lambda *args, **keywords: np.isin(*args, **keywords).ravel()
     for name, value in former.items():
         vars(np).setdefault(name, value)
+    vars(math).setdefault("sumprod", lambda p, q: sum(a * b for a, b in zip(p, q, strict=True)))
+    vars(itertools).setdefault("batched", _batched)
     vars(builtins).update(_as_number=_as_number, _Items=_Items)
 
 
-class OneNumberArrays(ast.NodeTransformer):
-    """Before NumPy 2.4, an array of one number served in `int(a)`, `float(a)` and `b[i] = a`."""
+def _batched(items: Iterable[Any], n: int) -> Iterator[tuple[Any, ...]]:
+    rest = iter(items)
+    return iter(lambda: tuple(itertools.islice(rest, n)), ())
+
+
+class OlderNumpy(ast.NodeTransformer):
+    """Before 2.4, an array of one number served in `int(a)`, `float(a)` and `b[i] = a`."""
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        if node.args and ast.unparse(node.func) in TAKE_A_NUMBER:
+        function = ast.unparse(node.func)
+        if node.args and function in TAKE_A_NUMBER:
             node.args[0] = _call("_as_number", node.args[0])
+        for keyword in node.keywords if function.startswith(("np.", "numpy.")) else ():
+            keyword.arg = RENAMED_KEYWORDS.get(keyword.arg, keyword.arg)
         return self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
