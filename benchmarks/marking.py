@@ -14,12 +14,11 @@ import os
 import random
 import re
 import shutil
-import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -104,19 +103,20 @@ def own_page(page: Page, root: Path, picture: Path | None = None) -> tuple[float
 
 def formgrader(page: Page, root: Path) -> tuple[float, int, list[float]]:
     """The same, but opening is timed to the first submission by way of its list."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    token, home = os.urandom(16).hex(), str(root.parent / "jupyter")
-    settings = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"], home)
-    command = ["jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    token, home = os.urandom(16).hex(), root.with_suffix(".jupyter")
+    settings = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"], str(home))
+    command = ["jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    command.append("--LabApp.extension_manager=readonly")  # the default one uses the network
     page.add_init_script(NO_MATHJAX)
+    page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda to: to.abort())
     start, keys, waits = time.perf_counter(), 1, []
     with running(root, *command, **settings, JUPYTER_TOKEN=token) as process:
-        while process.poll() is None:
-            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                break
+        while not any(home.glob("jpserver-*-open.html")):  # it is written after the JSON
+            if process.poll() is not None:
+                sys.exit("JupyterLab did not start.")
             time.sleep(0.05)
-        page.goto(f"http://127.0.0.1:{port}/formgrader/gradebook?token={token}")
+        address = json.loads(next(home.glob("jpserver-*.json")).read_bytes())["url"]
+        page.goto(f"{address}formgrader/gradebook?token={token}")
         page.get_by_role("link", name=LESSON.name).click()
         page.wait_for_url(f"**/{LESSON.name}")
         page.locator("tbody").get_by_role("link", name=LESSON.name).click()
@@ -152,7 +152,8 @@ def main(folder: Path, students: int, picture: Path | None) -> list[str]:
         row(f"Our page, {ANSWERS} students", *own_page(page, copy, picture))
         opening, keys, waits = own_page(page, large)
         row(f"Our page, {students:,} students", opening, keys, waits)
-        page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda to: to.abort())
+        page = browser.new_page(viewport=page.viewport_size)
+        page.set_default_timeout(300_000)  # a slow page is a result, and no error
         row(f"formgrader, {ANSWERS} students", *formgrader(page, small))
     targets = {
         f"opening in {OPENING_TARGET} s": opening <= OPENING_TARGET,

@@ -32,9 +32,24 @@ _BASE64 = f"{string.ascii_letters}{string.digits}+/=\r\n".encode()
 _PICTURE = re.compile(
     r"""!\[[^\[\]]{0,200}\]\(((?:data|attachment):[^()"]*+(?:\(\d+\)[^()"]*+)?)(?:"[^"\n]*+")?\)"""
     r"""|<img\s[^<>]{0,200}?src=["']((?:data|attachment):[^"'<>]*+)["'][^<>]{0,200}>"""
+    r"""|(?:\[[^\[\]]{1,200}\]: *)?<?(data:image/[\w+]++;base64,[A-Za-z0-9+/=]++)>?"""
 )
 _SLOT = "\N{OBJECT REPLACEMENT CHARACTER}"
-_TYPED_TAG = re.compile(r"<br ?/?>|</?(?:b|i|u|em|strong|sub|sup)>", re.IGNORECASE)
+_TYPED_TAG = re.compile(
+    r"<(/?(?:b|i|u|em|strong|sub|sup|code|br|hr|p|div|span|font|center|ul|ol|li|h[1-6]))"
+    r"""(?: +(?:style|class|color|size|face|align) *= *(?:"[^"<>]*+"|'[^'<>]*+'|[#\w]++))* */?>""",
+    re.IGNORECASE,
+)
+_BRACKETED_FORMULA = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[\s(.{1,2000}?)\\\]", re.DOTALL)
+_TABLE_ROW = re.compile(r"(?m)^\|.*")
+_DOLLAR_FORMULA = re.compile(r"\$[^\s$][^$]*+(?<!\s)\$(?!\d)")
+# What latex2mathml would leave as it is, or run together.
+_RESPELT = {
+    r"(?<!\\)%": r"\\%",  # LaTeX would drop all that follows
+    r"\\arg(?![A-Za-z])": r"\\operatorname{arg}",
+    r"\\(begin|end)\{(?:aligned|gathered|gather|eqnarray|multline)\*?\}": r"\\\1{align*}",
+    r"\\nonumber|\\notag": "",
+}
 _MACRO = re.compile(r"\\(?:[egx]?def|let|(?:re)?new[a-z]+(?<!newline)|Declare\w+)(?![A-Za-z])")
 _TAGS = """p br hr h1 h2 h3 h4 h5 h6 blockquote ul ol li pre code span div img b i u s em strong
     sub sup table thead tbody tr th td math mrow mi mn mo mtext mspace msub msup msubsup munder
@@ -58,7 +73,7 @@ def render(text: str, attachments: Mapping[str, Any] | None = None, breaks: bool
 
     def set_aside(found: re.Match[str]) -> str:
         is_shown = len(pictures) < MAX_PICTURES
-        image = is_shown and _addressed((found[1] or found[2]).strip(), attachments or {})
+        image = is_shown and _addressed(found[found.lastindex or 0].strip(), attachments or {})
         pictures.append(image or "<em>[a picture that cannot be shown here]</em>")
         return _SLOT
 
@@ -99,10 +114,15 @@ def _image(base64: str) -> Markup:
 @lru_cache(maxsize=512)  # questions, rubric items and comments recur on every student's page
 def _html(text: str, breaks: bool) -> str:
     parser = _parser(breaks)
-    tokens = parser.parse(text)
+    tokens = parser.parse(_TABLE_ROW.sub(_with_bars_escaped, text))
     if any(token.level >= 2 * MAX_NESTING for token in tokens):  # the parser drops what is deeper
         return f"<pre>{escape(text)}</pre>"
     return parser.renderer.render(tokens, parser.options, {})
+
+
+def _with_bars_escaped(row: re.Match[str]) -> str:
+    """A formula's | would end its cell, and the row would lose the cells that are then too many."""
+    return _DOLLAR_FORMULA.sub(lambda formula: formula[0].replace("|", r"\|"), row[0])
 
 
 @cache
@@ -114,7 +134,7 @@ def _parser(breaks: bool) -> "MarkdownIt":
     settings = {"html": False, "breaks": breaks, "maxNesting": 2 * MAX_NESTING + 2}
     parser = MarkdownIt("commonmark", settings).enable(["table", "strikethrough"])
     parser.disable(["link", "image", "autolink", "reference"])
-    parser.inline.ruler.before("html_inline", "typed_tag", _typed_tag)
+    parser.inline.ruler.before("escape", "typed", _tag_or_formula)
     parser.use(amsmath_plugin, renderer=lambda latex: _formula(latex, True))
     return parser.use(
         dollarmath_plugin,
@@ -126,13 +146,17 @@ def _parser(breaks: bool) -> "MarkdownIt":
     )
 
 
-def _typed_tag(state: "StateInline", silent: bool) -> bool:
-    """The few tags that people type into Markdown, without attributes."""
-    tag = _TYPED_TAG.match(state.src, state.pos)
-    if tag and not silent:
-        state.push("html_inline", "", 0).content = tag[0]
-    state.pos = tag.end() if tag else state.pos
-    return bool(tag)
+def _tag_or_formula(state: "StateInline", silent: bool) -> bool:
+    """The tags that people type into Markdown, less their styling; and LaTeX's own brackets."""
+    found = _TYPED_TAG.match(state.src, state.pos) or _BRACKETED_FORMULA.match(state.src, state.pos)
+    if not found:
+        return False
+    if not silent:
+        is_tag = found.re is _TYPED_TAG
+        html = f"<{found[1]}>" if is_tag else _formula(found[1] or found[2], bool(found[2]))
+        state.push("html_inline", "", 0).content = html
+    state.pos = found.end()
+    return True
 
 
 @lru_cache(maxsize=4096)
@@ -140,13 +164,12 @@ def _formula(latex: str, is_block: bool) -> str:
     from latex2mathml.converter import convert_to_element
 
     as_typed = f"<code>{escape(latex)}</code>"
-    # Macros can expand without end, and LaTeX would drop all that follows a percent sign.
     if len(latex) > MAX_FORMULA or _MACRO.search(latex) or _SLOT in latex:
-        return as_typed
+        return as_typed  # macros can expand without end
+    for pattern, spelling in _RESPELT.items():
+        latex = re.sub(pattern, spelling, latex)
     try:
-        math = convert_to_element(
-            re.sub(r"(?<!\\)%", r"\\%", latex), display="block" if is_block else "inline"
-        )
+        math = convert_to_element(latex, display="block" if is_block else "inline")
         for node in math.iter():
             node.text = node.text and unescape(node.text)  # it writes symbols as entities
         return tostring(math, encoding="unicode")

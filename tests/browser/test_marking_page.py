@@ -170,6 +170,17 @@ def test_a_mark_for_a_replaced_answer_is_refused_and_the_new_one_shown(page, des
     assert desk.mark() == (0, None, "Nice.")
 
 
+def test_work_that_was_graded_meanwhile_is_not_left_waiting(page, desk):
+    for student in ("first", "third"):
+        desk.room.mark(student, 1)
+    desk.room.mark("held", 1, f"test_{SECOND.name}")
+    desk.open(page)
+    desk.room.grade(first=notebook("Rewritten."))
+    press(page, "0", "Enter")
+    expect(page.locator("#answer")).to_have_text("Rewritten.")
+    assert desk.mark()[0] == 0
+
+
 def test_an_old_mark_is_confirmed_only_on_purpose(page, desk):
     desk.room.mark("second", 1)
     desk.room.grade(second=notebook("Rewritten."))
@@ -188,14 +199,14 @@ def test_items_and_comments_are_reused_and_an_exercise_is_overridden(page, desk)
     page.get_by_label("Points").fill("0.75")
     press(page, "Enter")
     expect(page.locator("#score")).to_have_value("1.75")
-    press(page, "e", "x", "1", "Enter")
+    press(page, "e", "1", "Tab", "0.5", "Enter")  # with no items, a digit is a score
     expect(page.locator("#answer")).to_have_text("Ages are integers.")
     saved(page)
     assert [desk.mark(), desk.mark("third")] == [
         (0.75, None, "Well put."),
         (1.75, None, "Well put."),
     ]
-    assert desk.mark("third", cell=f"test_{FIRST.name}") == (None, 1, "")
+    assert desk.mark("third", cell=f"test_{FIRST.name}") == (1, 0.5, "")
 
 
 def test_a_markers_page_needs_only_a_browser(page, desk, tmp_path):

@@ -19,10 +19,31 @@ def test_a_formula_becomes_mathml():
 
 
 @pytest.mark.parametrize(
-    "text", ["$$J = 1$$", "so $$J = 1$$ here", "\\begin{align}J &= 1\\\\ K &= 2\\end{align}"]
+    "text",
+    [
+        "$$J = 1$$",
+        "so $$J = 1$$ here",
+        "\\begin{align}J &= 1\\\\ K &= 2\\end{align}",
+        "\\[\nJ = 1\n\\]",
+    ],
 )
 def test_a_displayed_formula(text):
     assert '<math display="block">' in render(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        (r"$$\begin{aligned} a &= b \\ c &= d \end{aligned}$$", "a=bc=d"),
+        (r"$\arg\min_j$", "argminj"),
+        (r"\(a * b * c\) and `\(d\)`", r"a*b*cand\(d\)"),
+        ("| a | b |\n|-|-|\n| $|x|$ | last |\n| $5 | $6 |", "ab|x|last$5$6"),
+        ('<font color=red>Red</font> <div class="alert"><ul><li>one</li></ul></div>', "Redone"),
+        ('<span style="display: none">seen</span>', "seen"),
+    ],
+)
+def test_what_jupyter_would_typeset_leaves_no_source_behind(text, read):
+    assert "".join(render(text).striptags().split()) == read
 
 
 @pytest.mark.parametrize(
@@ -30,7 +51,7 @@ def test_a_displayed_formula(text):
     [
         "from $5 to $10",
         "<your answer> if a<b and c>d",
-        "<!-- hidden --> <span hidden>words</span>",
+        "<!-- hidden --> <span hidden>words",
         "[1]: https://example.org",
         "[a](https://example.org) ![b](https://example.org/b.png)",
     ],
@@ -61,6 +82,7 @@ def test_what_cannot_be_typeset_is_still_shown(text, kept):
     [
         f"![image.png](data:image/png;base64,{PNG})",
         f'<img width="300" src="data:image/png;base64,{PNG}"/>',
+        f"[image1]: <data:image/png;base64,{PNG}>",
         "![plot](attachment:my%20plot.png)",
         '![plot](attachment:my plot.png "title")',
         "![plot (1).png](attachment:plot (1).png)",
@@ -120,6 +142,8 @@ PIECES = [
         r"\class{",
         r"\unicode{x3c}",
     ],
+    '<span style="x">',
+    "</div>",
     "<script>x</script>",
     "<img src=x onerror=x>",
     "![](https://example.org/x.png)",

@@ -61,7 +61,9 @@ function pressInBox({ key, target }) {
 /** A score or a comment that is typed outside its box goes there, and is not taken for keys. */
 function pressOnAnswer(event, previous) {
   const { key, code, shiftKey, repeat } = event;
-  if (/^[.,]$/.test(key) || (key === "/" && previous)) {
+  const rubric = rubricOf(here.queue);
+  const isScore = /^[.,]$/.test(key) || (/^[1-9]$/.test(key) && !rubric.length);
+  if (isScore || (key === "/" && previous)) {
     if (previous) draft = previous.draft;
     change((draft) => (draft.typed.score = previous?.digit ?? ""));
     drawBoxes();
@@ -74,7 +76,7 @@ function pressOnAnswer(event, previous) {
     if (repeat) return true;
     lastDigit = { digit, draft: structuredClone(draft) };
     if (digit === "0") return press(digit);
-    tick(rubricOf(here.queue)[digit - 1], shiftKey);
+    tick(rubric[digit - 1], shiftKey);
     return true;
   }
   if (!/^\p{L}$/u.test(key)) return press(key);

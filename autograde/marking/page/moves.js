@@ -48,6 +48,14 @@ function finish() {
   $("finished").hidden = false;
   storage.write("place", null);
   drawHeader();
+  lookAgain();
+}
+
+/** The page's queues are as it first found them, and work may have been graded since. */
+async function lookAgain() {
+  const isIdle = () => !share && !$("finished").hidden && !events.length && !refusals.length;
+  const now = isIdle() ? await ask("overview").catch(() => []) : [];
+  if (isIdle() && now.some((part) => part.waiting)) location.replace(address(""));
 }
 
 function step(by) {

@@ -50,11 +50,12 @@ function adoptStoredEvents() {
   events = [...all.values()].sort((a, b) => a.order - b.order);
 }
 
+/** Started again, the server has a new token, which the tab that it opened has stored. */
+const address = (method) => `/${method}?token=${storage.read("token") ?? settings.token}`;
+
 async function ask(method, question = {}) {
   if (share) return local[method](question);
-  // Started again, the server has a new token, which the tab that it opened has stored.
-  const token = storage.read("token") ?? settings.token;
-  const response = await fetch(`/${method}?token=${token}`, {
+  const response = await fetch(address(method), {
     method: "POST",
     body: JSON.stringify(question),
     signal: AbortSignal.timeout(PATIENCE),
@@ -179,6 +180,7 @@ async function send() {
         batch.find(({ id }) => id === reply.id),
       );
     send();
+    lookAgain();
   }
   drawMark();
 }

@@ -17,7 +17,8 @@ const keyButton = (key, text, onclick) =>
   make("button", { onclick }, make("kbd", {}, key), ` ${text}`);
 const spaced = (name) => name.replaceAll("_", " ");
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const outcomeOf = ({ outcome }) => OUTCOMES[outcome] ?? `✗ ${spaced(outcome ?? "")}`;
+const outcomeOf = ({ outcome, held }) =>
+  held ? "? could not be checked" : (OUTCOMES[outcome] ?? `✗ ${spaced(outcome ?? "")}`);
 const waitingIn = (part) => queues.get(keyOf(part.lesson, part.cell))?.waiting.size ?? part.waiting;
 
 function describe(mark) {
