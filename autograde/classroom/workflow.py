@@ -18,6 +18,7 @@ from autograde.export.history import load_history
 from autograde.gradebook.rows import HELD_BACK, GradeRow
 from autograde.intake.contents import Keep
 from autograde.intake.download import read_download
+from autograde.intake.names import spellings
 from autograde.intake.records import Download, Key, Student, Unused
 from autograde.intake.roster import read_roster
 from autograde.judge import Judge
@@ -99,7 +100,11 @@ def _read(
     if load_history(work.directory).has_written(path):
         raise UserError(f"{path} is this class's own export, and no download.")
     people = [*(roster or work.settled.roster), *work.settled.students.values()]
-    known = {key for student in people for key in (student.id, *student.aliases)}
+    known = {
+        key
+        for student in people
+        for key in (student.id, *student.aliases, *spellings(student.name))
+    }
     course = work.directory.course
     return read_download(path, course, keep, earlier=work.downloads, known=known, lesson=lesson)
 

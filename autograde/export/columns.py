@@ -67,9 +67,10 @@ def worksheet_lesson(
     if len(lessons) > 1:
         raise UserError(f"Which lesson is {book.table.path} for? {_say_lesson(lessons)}")
     [lesson], doubt = lessons, ""
+    other_sheets = [at for at in history.grades if at.startswith("moodle") and at != key]
     if _holds_other_grades(book, book.columns[0], lesson, history):
         doubt = "holds grades already"
-    elif any(at != key and at.startswith("moodle") for at in history.places_of(lesson)):
+    elif any(lesson in history.lessons_in(at) for at in other_sheets):
         doubt = f"is not the worksheet that {lesson} went into before"
     if doubt and not certain:
         raise UserError(
@@ -99,8 +100,9 @@ def _guess(
 
 
 def _holds_other_grades(book: Gradebook, column: int, lesson: str, history: History) -> bool:
+    """Those that we exported of another lesson count, though this copy may lack them."""
     ours = set(history.grades.get(book.key(column), ()))
-    return any(
+    return bool(history.lessons_in(book.key(column)) - {lesson}) or any(
         (points := points_in(row[column])) is None or entry(lesson, student.id, points) not in ours
         for row, student in book.students.items()
         if row[column].upper() not in ("", "-", *NOT_COUNTED)

@@ -18,10 +18,9 @@ class History:
     grades: dict[str, list[str]] = field(default_factory=dict)  # see `entry`
     files: list[str] = field(default_factory=list)  # digests
 
-    def places_of(self, lesson: str) -> list[str]:
-        """The columns and worksheets that have had its grades."""
-        start = f"{lesson} "
-        return [key for key, held in self.grades.items() if any(e.startswith(start) for e in held)]
+    def lessons_in(self, key: str) -> set[str]:
+        """Those whose grades have gone into a column or worksheet."""
+        return {written.split()[0] for written in self.grades.get(key, ())}
 
     def has_written(self, path: Path) -> bool:
         return bool(self.files) and path.is_file() and digest(path.read_bytes()) in self.files

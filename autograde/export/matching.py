@@ -25,10 +25,18 @@ def match(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
     if book.platform == "canvas":  # which names one member of a group, and no group
         shares = list(by_person(grade for grade in grades if grade.members))
         own |= {rows[j]: shares[i] for i, j in pair([g.student for g in shares], listed).items()}
-    # A member's work of their own counts in place of the team's.
-    return found | {
-        row: grade for row, grade in own.items() if not (grade.members and row in found)
-    }
+    for row in own.keys() & found.keys():
+        if not own[row].members:  # a member's work of their own counts in place of the team's
+            found[row] = _in_doubt(own[row], found[row])
+    return own | found
+
+
+def _in_doubt(grade: GradeRow, other: GradeRow) -> GradeRow:
+    detail = (
+        f"the work of {other.student.id} belongs in this row too. Delete one of the two in "
+        "submitted/, or grade the download again with this file as --roster"
+    )
+    return replace(grade, status="needs_marking", problems=(("Two hand-ins", detail),))
 
 
 def in_worksheet(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
@@ -56,7 +64,7 @@ def by_participant(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
         if _has_alias(grade, book.students[row])
         or book.name is None  # blind marking
         or (grade.receipt and grade.receipt.anonymous)
-        or {*words(grade.student.name)} & {*words(row[book.name])}
+        or _share_a_name(grade.student.name, row[book.name])
     }
     return found if 2 * len(agreed) > len(found) else agreed
 
@@ -84,6 +92,12 @@ def _by_team(book: Gradebook, grades: Sequence[GradeRow]) -> Matches | None:
         found.append({row: work_of[row[column]] for row in book.students if row[column] in work_of})
     best = max(found, key=len, default={})
     return best if best or book.table.column("Group") is not None else None
+
+
+def _share_a_name(one: str, other: str) -> bool:
+    """One letter is no evidence, as between "Group A" and "A. King"."""
+    shared = {*words(one)} & {*words(other)}
+    return len("".join(shared)) > 1
 
 
 def _has_alias(grade: GradeRow, listed: Student) -> bool:

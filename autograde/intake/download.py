@@ -21,6 +21,7 @@ from autograde.intake.lessons import (
     with_old_work_marked,
     worked_on,
 )
+from autograde.intake.names import spellings
 from autograde.intake.records import Download, Receipt, Unused
 from autograde.intake.settling import without_corrected_guesses
 
@@ -36,7 +37,7 @@ def read_download(
 ) -> Download:
     """Read a zip, a folder or one notebook. One that is among the `earlier` is not read again.
 
-    `known` holds the ids of the class's students, and `lesson` is what the instructor named.
+    `known` holds the class's ids and spellings of names, and `lesson` is what the instructor named.
     """
     named = course.lesson(lesson).name if lesson else ""
     earlier = without_corrected_guesses(earlier)
@@ -79,7 +80,8 @@ def _digest(path: Path, files: Sequence[File]) -> str:
 
 def _is_one_students_zip(path: Path, layout: Layout, known: Container[str], course: Course) -> bool:
     """It is named after a student, and holds no other's work: lessons, or one folder or file."""
-    if not (path.is_file() and is_zip(path.name) and path.stem in known):
+    is_known = any(name in known for name in (path.stem, *spellings(path.stem)))
+    if not (path.is_file() and is_zip(path.name) and is_known):
         return False
     inside = [r for receipts in layout.values() for r in receipts if is_work(r.filename)]
     owners = {r.account for r in inside if not any(name in r.account for name in course.lessons)}

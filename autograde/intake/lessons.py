@@ -1,7 +1,7 @@
 """Tell which lesson a download is for, or refuse to guess."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from autograde.intake.archive import Refused
@@ -38,39 +38,39 @@ def _shares(items: Sequence[Item]) -> dict[str, float]:
 
 def lesson_of(hand_ins: HandIns, likely: Sequence[str], earlier: Sequence[Download]) -> str:
     """An LMS's download is of one assignment, whatever else came along in students' zips."""
-    done = worked_on(hand_ins)
-    begun = Counter(lesson for items in hand_ins for lesson in _shares(items))
-    if len(choices := sorted(begun) or likely) == 1:
-        return choices[0]
+    begun = {item.receipt.lesson for own in hand_ins for item in own if item.sure and item.done}
+    choices = sorted(begun or set(likely))
     if (same := _same_assignment(hand_ins, earlier)) in choices:
         return same
-    if done:
+    if done := worked_on(hand_ins):
         # Last week's work comes along finished, and next week's barely begun.
-        held, most = {name for download in earlier for name in download.lessons}, max(done.values())
-        *before, lesson = (name for name, share in done.items() if 2 * share > most)
-        may_be_ahead = before and before[-1] not in held and done[lesson] < NEARLY * most
-        later = [name for name in begun if name > lesson and begun[name] > SOME * len(hand_ins)]
-        may_be_past = lesson in held and not held.issuperset(later)
-        # The lessons may be taught in another order, or an earlier one be handed in late.
-        lacking = _lacked_by_most(hand_ins, earlier, done)
-        may_be_behind = lesson not in lacking and any(name >= min(held) for name in lacking)
-        if not (may_be_ahead or may_be_past or may_be_behind):
-            return lesson
-        choices = sorted({*done, *later})
-    raise Refused(f"it could be for {' or '.join(choices)}; say which with --lesson")
+        lesson = [name for name, share in done.items() if 2 * share > max(done.values())][-1]
+        choices = sorted({lesson, *_rivals(lesson, hand_ins, earlier)})
+    if len(choices) > 1:
+        raise Refused(f"it could be for {' or '.join(choices)}; say which with --lesson")
+    return choices[0]
 
 
-def _lacked_by_most(
-    hand_ins: HandIns, earlier: Sequence[Download], lessons: Iterable[str]
-) -> list[str]:
-    """Those lessons that most of these students have not handed in before."""
-    given = {(r.student.id, r.lesson) for download in earlier for r in download.receipts}
-    students = [items[0].receipt.student.id for items in hand_ins]
-    return [
-        lesson
-        for lesson in lessons
-        if 2 * sum((student, lesson) not in given for student in students) > len(students)
-    ]
+def _rivals(lesson: str, hand_ins: HandIns, earlier: Sequence[Download]) -> Iterator[str]:
+    """Other lessons that the download may well be for."""
+    done, held = worked_on(hand_ins), {name for download in earlier for name in download.lessons}
+    first, last, most = min(held, default=""), max(held, default=""), max(done.values())
+    if done[lesson] < NEARLY * most:  # students may be working ahead
+        yield from (name for name in done if last < name < lesson and 2 * done[name] > most)
+    if lesson in held:  # the week may be a hard one, of which little is done
+        begun = Counter(name for own in hand_ins for name in _shares(own))
+        later = (name for name in begun if name > lesson and name not in held)
+        yield from (name for name in later if begun[name] > SOME * len(hand_ins))
+    if not _is_lacked(lesson, hand_ins, earlier):  # another may be taught or handed in late
+        yield from (name for name in done if name >= first and _is_lacked(name, hand_ins, earlier))
+    if lesson < first:  # it may be one that is never collected
+        yield from (item.receipt.lesson for own in hand_ins for item in own if item.old)
+
+
+def _is_lacked(lesson: str, hand_ins: HandIns, earlier: Sequence[Download]) -> bool:
+    """Whether most of these students have not handed it in before."""
+    given = {r.student.id for download in earlier for r in download.receipts if r.lesson == lesson}
+    return 2 * sum(items[0].receipt.student.id not in given for items in hand_ins) > len(hand_ins)
 
 
 def _same_assignment(hand_ins: HandIns, earlier: Sequence[Download]) -> str:

@@ -70,12 +70,14 @@ def test_undoing_a_repeated_download_leaves_the_one_between(room):
     assert changes(room.undo()) == [f"a_2, {LESSON}: from {CODE_POINTS:g} to no grade"]
 
 
-@pytest.mark.parametrize("inside", ["", "course-2030/"])
-def test_a_mailed_zip_is_the_work_of_the_student_whose_name_it_has(room, inside):
-    room.grade(room.download({"a_1_11_k.ipynb": WRONG}))
+@pytest.mark.parametrize(
+    ("name", "inside"), [("kingal_1.zip", ""), ("Al King.zip", "course-2030/")]
+)
+def test_a_mailed_zip_is_the_work_of_the_student_whose_name_it_has(room, name, inside):
+    room.grade(room.download({"kingal_1_11_k.ipynb": WRONG}))
     files = {f"{inside}{LESSON}.ipynb": RIGHT, f"{inside}README.md": b"Read me."}
-    room.grade(room.download({"a_1.zip": zipped(files)}) / "a_1.zip")
-    assert {student: room.standing(student) for student in room.grades} == {"a_1": FULL}
+    room.grade(room.download({name: zipped(files)}) / name)
+    assert {student: room.standing(student) for student in room.grades} == {"kingal_1": FULL}
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -200,6 +200,19 @@ def test_a_choice_can_be_corrected_and_keeps_other_lessons_out(export):
     assert export(empty, [*grades, canvas("101", 5)])[0] == LABS.format("", "", "7.5")
 
 
+def test_a_column_that_took_one_lesson_is_not_guessed_for_the_next(export):
+    source = "Student,ID,Lab (9)\nPoints Possible,,10\nAlpha,101,\n"
+    assert export(source, [canvas("101")])[1].filled == 1
+    with pytest.raises(UserError, match="holds grades already"):
+        export(source, [canvas("101", lesson=PCA)])
+
+
+def test_a_row_that_two_hand_ins_fit_is_held_back(export):
+    text, result = export(CANVAS, [canvas("101"), graded(receipt("a1"), 10), canvas("103", 10)])
+    assert text == filled(CANVAS, "", "25")
+    assert "the work of a1 belongs in this row too" in result.held_back[0]
+
+
 def test_a_column_that_the_instructor_added_is_filled(export):
     source = CANVAS.replace(" (71)", "")
     assert export(source, [canvas("101")])[0] == filled(source, "18.75")
@@ -317,6 +330,8 @@ def test_a_team_that_is_not_in_the_worksheet_lands_on_nobody(export):
     header = "Identifier,Full name,Status,Group,Grade,Maximum Grade"
     with pytest.raises(UserError, match="none of the graded"):
         export(teams(header), [moodle("11", "Group C", 8)])
+    with pytest.raises(UserError, match="none of the graded"):
+        export(MOODLE.replace("Alpha One", "A. One"), [moodle("11", "Group A", 8)])
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

@@ -196,7 +196,7 @@ def test_a_plain_folder_may_hold_several_lessons_and_a_blank_counts_where_it_is_
 @every_lms
 def test_lessons_may_be_taught_in_any_order(week, platform):
     done = []
-    for number, lesson in enumerate([AFTER, KMEANS, NEXT], 1):
+    for number, lesson in enumerate([KMEANS, AFTER, NEXT], 1):
         done.append(work(lesson))
         assert week(platform, number, *[course_folder(*done)] * 3).lessons == [lesson]
 
@@ -213,6 +213,10 @@ def test_a_lesson_that_was_never_collected_casts_no_doubt(week):
     for number, by in enumerate("ab", 1):
         both = course_folder(work(START), work(KMEANS, by=by))
         assert week("canvas", number, both, both).lessons == [KMEANS]
+    with pytest.raises(UserError, match=f"{START} or {KMEANS}"):  # unless nothing else is new
+        week("canvas", 3, both, both)
+    later = course_folder(work(START), work(KMEANS, by="b"), work(NEXT, 2))
+    assert week("canvas", 4, later, later).lessons == [NEXT]
 
 
 @every_lms
