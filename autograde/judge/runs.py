@@ -2,14 +2,16 @@
 
 import re
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
+from autograde.files import digest
 from autograde.judge.fork_servers import ForkServers, GraderError, Profile
 from autograde.judge.papers import Paper, code_cells
 from autograde.judge.supervision import Reason, Stopped, Worker
@@ -23,6 +25,7 @@ from coursekit.checking import Attempt, CaseSet, Failure, plain
 from coursekit.checking.results import MAX_NUMBERS, MAX_PARTS, Tally
 
 FOR_TESTS = Profile(libraries=True)  # an instructor's cell may use any library
+MAX_REMEMBERED, MAX_REMEMBERED_SIZE = 4096, 2**14  # of the oracle's replies
 
 # The only modules that a submission can have imported ahead, by package.
 _WARMED = {
@@ -42,6 +45,7 @@ class Services:
         self.servers, self._usual, self.time_scale = servers, usual, time_scale
         self._workers: dict[tuple[str, Profile], Worker] = {}
         self._models: dict[Lesson, Extraction] = {}
+        self._replies: dict[tuple[str, ...], bytes] = {}
 
     def start(self, profile: Profile, libraries: Sequence[str] = ()) -> Worker:
         process = self.servers.start(profile, libraries)
@@ -56,12 +60,29 @@ class Services:
                 raise GraderError("the notebook's code could not be analysed") from None
             raise Unreadable("the notebook's code is too large or too tangled to read") from None
 
-    def oracle(self, paper: Paper, names: Sequence[str], cpu: float) -> Worker:
-        lesson, barred = paper.lesson, [paper.profile(name).barred for name in names]
+    def oracle(self, paper: Paper, names: Sequence[str], cpu: float) -> Callable[[bytes], bytes]:
+        """Replies to calls of these exercises. Classmates make the same calls, so it remembers."""
+        lesson, offered = paper.lesson, cache(lambda: self._offer(paper, names, cpu))
         if lesson not in self._models:
             cells = code_cells(read_notebook(lesson.solved.read_bytes()), lesson)
             self._models[lesson] = self.read("extract", cells, lesson.exercise_names)
-        answers, visible = self._models[lesson].answers, lesson.visible_cases
+        may_vary = any("random" in self._models[lesson].answers[name].code for name in names)
+
+        def reply(call: bytes) -> bytes:
+            key = lesson.name, *names, digest(call)
+            if not (found := self._replies.get(key)):
+                found = offered().ask(call, message=Message.CALL)[1]
+                if not may_vary and len(found) <= MAX_REMEMBERED_SIZE:
+                    if len(self._replies) == MAX_REMEMBERED:
+                        self._replies.clear()
+                    self._replies[key] = found
+            return found
+
+        return reply
+
+    def _offer(self, paper: Paper, names: Sequence[str], cpu: float) -> Worker:
+        answers, visible = self._models[paper.lesson].answers, paper.lesson.visible_cases
+        barred = [paper.profile(name).barred for name in names]
         oracle = self._worker(
             "oracle", Profile(frozenset.intersection(*barred)), limits.DEFINING_CPU + cpu
         )
@@ -154,7 +175,7 @@ class Runner:
                 worker.allow(cpu * scale + limits.GRACE_CPU)
                 message, payload = worker.ask(inputs)
             elif message == Message.CALL and oracle:
-                message, payload = worker.ask(oracle.ask(payload, message=Message.CALL)[1])
+                message, payload = worker.ask(oracle(payload))
             else:
                 return payload
         raise Stopped(Reason.CALLS)
