@@ -2,18 +2,23 @@
 
 import os
 import sysconfig
-from collections.abc import Collection, Iterator, Mapping
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
 from autograde.classroom.state import ClassState
 from autograde.files import digest, write
 from autograde.gradebook.marks import CacheKey, read_cache_keys, save_result
+from autograde.gradebook.tables import transaction
 from autograde.intake.records import Key
 from autograde.judge import Job, Judge, cache_key
 from autograde.marking.formgrader import PLACEHOLDER
 from autograde.results import Hold, NotebookResult, Part, Result
+
+COMMIT_INTERVAL = 0.25  # seconds; a commit costs several times as much as one result's rows
 
 
 def outdated(state: ClassState, again: Collection[Key] = ()) -> dict[Key, CacheKey]:
@@ -40,14 +45,24 @@ def outdated(state: ClassState, again: Collection[Key] = ()) -> dict[Key, CacheK
 def grade(state: ClassState, due: Mapping[Key, CacheKey], judge: Judge) -> Iterator[Key]:
     """Grade and record, yielding each key once its marks are safe."""
     refusals = {key: state.handins[key].problem for key in due}
-    for key, cause in refusals.items():
-        if cause:
-            _record(state, key, due[key], NotebookResult(unreadable=cause))
-            yield key
-    for done, result in judge.grade(_job(state, key) for key in due if not refusals[key]):
-        key = cast(Key, done)
-        _record(state, key, due[key], result)
-        yield key
+    refused = ((key, NotebookResult(unreadable=cause)) for key, cause in refusals.items() if cause)
+    judged = judge.grade(_job(state, key) for key in due if not refusals[key])
+    for batch in _batches(chain(refused, cast(Iterator[tuple[Key, NotebookResult]], judged))):
+        with transaction(state.db):
+            for key, result in batch.items():
+                _record(state, key, due[key], result)
+        yield from batch
+
+
+def _batches(results: Iterable[tuple[Key, NotebookResult]]) -> Iterator[dict[Key, NotebookResult]]:
+    """The first result by itself, and then all that come within COMMIT_INTERVAL."""
+    batch, next_commit = {}, 0.0
+    for key, result in results:
+        batch[key] = result
+        if time.monotonic() >= next_commit:
+            yield batch
+            batch, next_commit = {}, time.monotonic() + COMMIT_INTERVAL
+    yield batch
 
 
 def _job(state: ClassState, key: Key) -> Job:

@@ -51,7 +51,13 @@ def open_gradebook(directory: ClassDirectory) -> Iterator[Connection]:
 
 @contextmanager
 def transaction(db: Connection) -> Iterator[None]:
-    """Takes the write lock at once, so that no mark is made between a read and a write."""
+    """Takes the write lock at once, so that no mark is made between a read and a write.
+
+    Inside another transaction, it is part of that one.
+    """
+    if db.in_transaction:
+        yield
+        return
     db.execute("BEGIN IMMEDIATE")
     with db:
         yield
