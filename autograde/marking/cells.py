@@ -1,19 +1,20 @@
 """What a marker sees of a notebook besides its answers: plots, and the student's other cells."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from markupsafe import Markup
 
 from autograde.lesson import Lesson
-from autograde.pages.markup import MAX_CHARACTERS, picture, render
+from autograde.pages.markup import picture, render
+from autograde.pages.render import shortened
 from autograde.results import NotebookResult, Result
 from autograde.submission.notebook import Cell, Unreadable, read_notebook
 
 MAX_CELLS = 200
 MAX_OUTPUTS = 20  # of one cell
-MAX_PRINTED = 2_000  # characters of one output
+MAX_PRINTED = 4_000  # characters of one cell
 
 
 def answer_html(result: Result, path: Path) -> Markup:
@@ -50,27 +51,16 @@ def _pieces(cell: Cell, is_new: bool) -> Iterator[Markup]:
         yield render(cell.source, cell.attachments) if is_new else Markup()
         return
     outputs = cell.outputs[:MAX_OUTPUTS]
-    pictures = [image for output in outputs if (image := picture(output.get("data")))]
+    pictures = [picture(output.get("data")) for output in outputs]
     if is_new:
         yield _code(cell.source)
-        printed = "".join(map(_printed, outputs))
-        yield Markup("<pre><samp>{}</samp></pre>").format(printed) if printed else Markup()
-    elif pictures:
-        summary = Markup("<details><summary>Code</summary>{}</details>")
-        yield summary.format(_code(cell.source))
+        texts = tuple(output for output, image in zip(outputs, pictures) if not image)
+        if printed := replace(cell, outputs=texts).printed.strip():
+            yield Markup("<pre><samp>{}</samp></pre>").format(shortened(printed, MAX_PRINTED))
+    elif any(pictures):
+        yield Markup("<details><summary>Code</summary>{}</details>").format(_code(cell.source))
     yield from pictures
 
 
 def _code(source: str) -> Markup:
-    extra = len(source) - MAX_CHARACTERS
-    rest = f"\n… and {extra:,} more characters" if extra > 0 else ""
-    return Markup("<pre>{}{}</pre>").format(source[:MAX_CHARACTERS], rest)
-
-
-def _printed(output: dict[str, Any]) -> str:
-    data = output.get("data")
-    is_value = output.get("output_type") == "execute_result" and isinstance(data, dict)
-    stored = output["data"].get("text/plain") if is_value else output.get("text")
-    lines = stored if isinstance(stored, list) else [stored]
-    text = "".join(line for line in lines if isinstance(line, str))[:MAX_PRINTED]
-    return text.encode(errors="replace").decode()
+    return Markup("<pre>{}</pre>").format(shortened(source))

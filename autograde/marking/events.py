@@ -209,13 +209,15 @@ def _apply_item(db: Connection, event: ItemEvent) -> Reply:
     if not (row := db.execute(query, [lesson, cell]).fetchone()):
         return Reply(event, "refused", "the class has no such question")
     current = read_rubric(db, lesson, cell, event.out_of).get(event.after.id)
-    if current and current not in (event.before, event.after):
-        return Reply(
-            event, "conflict", f"someone else has changed it: it is worth {current.points:g}"
-        )
     marks = current_marks(db, "lesson = ? AND cell = ?", [lesson, cell])
-    if not event.after.text and any(i.id == event.after.id for *_, m in marks for i in m.items):
-        return Reply(event, "refused", "it is ticked in a mark, and so cannot be removed")
-    add_version(db, lesson, cell, event.after, event.out_of, event.who or "?", event.id)
+    reply = Reply(event, "saved")
+    if current and current not in (event.before, event.after):
+        why = f"someone else has changed it: it is worth {current.points:g}"
+        reply = Reply(event, "conflict", why)
+    elif not event.after.text and event.after.id in {i.id for *_, m in marks for i in m.items}:
+        reply = Reply(event, "refused", "it is ticked in a mark, and so cannot be removed")
+    # A change that was turned down is entered as no change, so that a later import cannot make it.
+    item = current if current and reply.detail else event.after
+    add_version(db, lesson, cell, item, event.out_of, event.who or "?", event.id)
     rescore(db, lesson, cell, row[0], f"{event.who} changed a rubric item")
-    return Reply(event, "saved")
+    return reply

@@ -96,7 +96,7 @@ class _Handler(BaseHTTPRequestHandler):
         given = parse_qs(urlsplit(self.path).query).get("token", [""])[0]
         if allowed := secrets.compare_digest(given.encode(), self.server.token.encode()):
             return allowed
-        self._send(HTTPStatus.FORBIDDEN, "Open the address that `autograde mark` printed last.")
+        self._send(HTTPStatus.FORBIDDEN, "Open the address that “autograde mark” printed last.")
         return False
 
     def _send(self, status: HTTPStatus, text: str, kind: str = "text/plain") -> None:

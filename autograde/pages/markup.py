@@ -36,8 +36,9 @@ _PICTURE = re.compile(
 )
 _SLOT = "\N{OBJECT REPLACEMENT CHARACTER}"
 _TYPED_TAG = re.compile(
-    r"<(/?(?:b|i|u|em|strong|sub|sup|code|br|hr|p|div|span|font|center|ul|ol|li|h[1-6]))"
-    r"""(?: +(?:style|class|color|size|face|align) *= *(?:"[^"<>]*+"|'[^'<>]*+'|[#\w]++))* */?>""",
+    r"<(/?(?:b|i|u|em|strong|sub|sup|code|span|font|center|(?P<block>br|hr|p|div|ul|ol|li|h[1-6])))"
+    r"""(?: +(?:style|class|color|size|face|align) *= *(?:"[^"<>]*+"|'[^'<>]*+'|[#\w]++))* */?>"""
+    r"(?(block)\s*)",  # it ends its line already
     re.IGNORECASE,
 )
 _BRACKETED_FORMULA = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[\s(.{1,2000}?)\\\]", re.DOTALL)

@@ -83,6 +83,15 @@ def test_changing_an_item_changes_every_mark_that_has_it(marker):
     assert marker.send(marker.item_event(other, text="")) == ["refused"]
 
 
+def test_a_change_of_an_item_that_was_turned_down_stays_so(marker):
+    item = marker.rubric[0]
+    one, other = (marker.item_event(item, points=points) for points in (0.5, 0.25))
+    assert marker.send(one, other) == ["saved", "conflict"]
+    assert marker.send(marker.item_event(marker.rubric[0], points=1)) == ["saved"]
+    assert marker.send(one, other) == ["repeated", "repeated"]
+    assert marker.rubric[0] == item
+
+
 def test_marks_and_items_keep_their_share_of_changed_points(marker):
     item = marker.rubric[0]
     marker.send(marker.event("first", score=1, items=[item]))

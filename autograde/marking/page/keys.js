@@ -146,14 +146,11 @@ function listen() {
 async function catchUp() {
   adoptStoredEvents();
   for (const part of parts) {
-    const own = events.filter((e) => e.work && e.lesson === part.lesson && e.cell === part.cell);
-    if (!own.length) continue;
+    const works = marksIn(part).map(({ work }) => work);
+    if (!works.length) continue;
     const queue = await loadQueue(part);
-    await loadAnswers(
-      own.map(({ work }) => work),
-      [part.cell],
-    );
-    for (const { work } of own) recount(queue, work);
+    await loadAnswers(works, [part.cell]);
+    for (const work of works) recount(queue, work);
   }
   if (here && !draft) show(here.part, here.queue, here.answer);
   drawMark();
@@ -171,7 +168,7 @@ async function start() {
   }
   await catchUp();
   const place = storage.read("place");
-  const resumed = parts.find(({ lesson, cell }) => lesson === place?.lesson && cell === place.cell);
+  const resumed = partOf(place);
   const queue = resumed && (await loadQueue(resumed));
   const isThere = queue && (queue.waiting.has(place.work) || storage.read(draftKey(place)));
   const part = isThere ? resumed : parts.find(waitingIn);

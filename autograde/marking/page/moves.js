@@ -91,16 +91,13 @@ function detour(part) {
 }
 
 function nextExercise() {
-  const start = (detourFrom ?? here).part;
-  const others = parts.filter(
-    (p) => p.lesson === start.lesson && p.kind !== "question" && p !== start,
-  );
+  const others = otherExercises((detourFrom ?? here).part);
   detour(others[others.indexOf(here.part) + 1]);
 }
 
 /** Takes the server's word on an event. */
 function receive(reply, event) {
-  const part = parts.find(({ lesson, cell }) => lesson === event.lesson && cell === event.cell);
+  const part = partOf(event);
   const queue = queues.get(keyOf(event.lesson, event.cell));
   if (queue?.points === reply.queue.points) queue.rubric = reply.queue.rubric;
   for (const answer of reply.answers) {

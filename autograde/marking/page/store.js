@@ -60,7 +60,7 @@ async function ask(method, question = {}) {
     body: JSON.stringify(question),
     signal: AbortSignal.timeout(PATIENCE),
   }).catch(() => {
-    throw new Error("The server does not answer: run `autograde mark` again.");
+    throw new Error("The server does not answer: run “autograde mark” again.");
   });
   if (!response.ok) throw new Error(await response.text());
   return response.json();
@@ -113,6 +113,7 @@ function rubricOf(queue) {
   return [...items.values()].filter((item) => item.text);
 }
 
+const marksIn = (part) => events.filter((event) => event.work && partOf(event) === part);
 const eventsFor = ({ work, cell }) => events.filter((e) => e.work === work && e.cell === cell);
 
 /** The answer's mark, with its history and the marks that are in conflict with it. */
@@ -174,11 +175,8 @@ async function send() {
   if (replies) {
     events = events.filter((event) => !batch.includes(event));
     for (const { id } of batch) storage.write(`event ${id}`, null);
-    for (const reply of replies)
-      receive(
-        reply,
-        batch.find(({ id }) => id === reply.id),
-      );
+    const sent = new Map(batch.map((event) => [event.id, event]));
+    for (const reply of replies) receive(reply, sent.get(reply.id));
     send();
     lookAgain();
   }

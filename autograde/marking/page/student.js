@@ -10,7 +10,7 @@ function toggleNames() {
 
 function toggleNotebook() {
   notebookOpen = !notebookOpen;
-  drawNotebook().catch((error) => ($("cells").textContent = error.message));
+  drawNotebook();
 }
 
 async function drawName() {
@@ -22,52 +22,36 @@ async function drawName() {
 }
 
 async function drawNotebook() {
-  const {
-    part,
-    answer: { work },
-  } = here;
+  const { part, answer } = here;
+  const work = answer.work;
   $("notebook").hidden = !notebookOpen;
   $("exercises").replaceChildren();
   $("cells").replaceChildren();
   if (!notebookOpen) return;
-  const others = parts.filter(
-    (p) => p.lesson === part.lesson && p.kind !== "question" && p !== part,
-  );
-  const [{ html }] = await Promise.all([
-    ask("notebook", { work }),
-    loadAnswers(
-      [work],
-      others.map(({ cell }) => cell),
-    ),
-  ]);
-  if (here?.answer.work !== work || here.part !== part) return;
-  $("exercises").replaceChildren(
-    ...others.flatMap((other) => {
-      const answer = answers.get(keyOf(work, other.cell));
-      if (!answer) return [];
-      const mark = eventsFor(answer).reduce(changed, answer.mark);
-      const override = make(
-        "button",
-        { className: "plain", onclick: () => detour(other) },
-        "Override or add extra",
-      );
-      const summary = make(
-        "summary",
-        {},
-        make("code", {}, other.name),
-        ` ${outcomeOf(answer)}`,
-        mark.who ? ` · ${describe(mark)}` : "",
-        override,
-      );
-      const body = make("div", {
-        innerHTML: (answer.outcome === "passed" ? "" : answer.verdict) + answer.html,
-      });
-      return make("details", { className: "card" }, summary, body);
-    }),
-  );
-  $("cells").innerHTML = html;
+  const others = otherExercises(part);
+  const cells = others.map(({ cell }) => cell);
+  try {
+    const [{ html }] = await Promise.all([ask("notebook", { work }), loadAnswers([work], cells)]);
+    if (here?.answer.work !== work || here.part !== part) return;
+    $("exercises").replaceChildren(...others.map((other) => exerciseCard(other, work)));
+    $("cells").innerHTML = html;
+  } catch (error) {
+    $("cells").textContent = error.message;
+  }
   for (const image of $("cells").querySelectorAll("[data-picture]"))
     image.src = share.pictures[image.dataset.picture];
+}
+
+function exerciseCard(part, work) {
+  const answer = answers.get(keyOf(work, part.cell));
+  if (!answer) return "";
+  const mark = eventsFor(answer).reduce(changed, answer.mark);
+  const words = ` ${outcomeOf(answer)}${mark.who ? ` · ${describe(mark)}` : ""}`;
+  const override = { className: "plain", onclick: () => detour(part) };
+  const button = make("button", override, "Override or add extra");
+  const summary = make("summary", {}, make("code", {}, part.name), words, button);
+  const innerHTML = (answer.outcome === "passed" ? "" : answer.verdict) + answer.html;
+  return make("details", { className: "card" }, summary, make("div", { innerHTML }));
 }
 
 async function findStudent() {

@@ -19,6 +19,9 @@ const spaced = (name) => name.replaceAll("_", " ");
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const outcomeOf = ({ outcome, held }) =>
   held ? "? could not be checked" : (OUTCOMES[outcome] ?? `✗ ${spaced(outcome ?? "")}`);
+const partOf = (place) => parts.find((p) => p.lesson === place?.lesson && p.cell === place.cell);
+const otherExercises = (part) =>
+  parts.filter((p) => p.lesson === part.lesson && p.kind !== "question" && p !== part);
 const waitingIn = (part) => queues.get(keyOf(part.lesson, part.cell))?.waiting.size ?? part.waiting;
 
 function describe(mark) {
@@ -48,7 +51,7 @@ function drawAnswer() {
   drawBoxes();
   drawMark();
   drawName();
-  drawNotebook().catch((error) => ($("cells").textContent = error.message));
+  drawNotebook();
 }
 
 /** Only a key or a new answer fills the boxes. A reply from the server never does. */
@@ -172,9 +175,7 @@ function drawStatus(isFinished) {
 /** Earlier comments on this part that hold every word typed so far, the commonest first. */
 function drawSuggestions() {
   const words = $("comment").value.toLowerCase().split(/\s+/);
-  const own = events.filter(
-    (e) => e.work && e.cell === here.queue.cell && e.lesson === here.queue.lesson,
-  );
+  const own = marksIn(here.part);
   const known = new Set([...here.queue.comments, ...own.map(({ after }) => after.comment)]);
   const fitting = [...known].filter(
     (text) =>
