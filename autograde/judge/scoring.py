@@ -155,5 +155,6 @@ def _is_doubtful(
         return True
     if not (hidden and visible):
         return False
-    is_odd_error = hidden.raised and hidden.is_an_attempt and not visible.is_recognised
+    may_have_raised = hidden.raised or bool(re.search(r"(?m)^\s+except\b", answer.code))
+    is_odd_error = may_have_raised and hidden.is_an_attempt and not visible.is_recognised
     return bool(hidden.problems or not hidden.ran or is_odd_error)

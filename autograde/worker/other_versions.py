@@ -4,7 +4,8 @@ import ast
 import builtins
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from types import BuiltinFunctionType
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,6 @@ RENAMED = {
     "trapezoid": "trapz",
 }
 RENAMED_KEYWORDS: dict[str | None, str] = {"newshape": "shape", "interpolation": "method"}
-TAKE_A_NUMBER = {"int", "float", "math.sqrt", "math.exp", "math.log"}
 
 
 def supply_names() -> None:
@@ -33,9 +33,21 @@ def supply_names() -> None:
     former["in1d"] = lambda *args, **keywords: np.isin(*args, **keywords).ravel()
     for name, value in former.items():
         vars(np).setdefault(name, value)
+    functions = {name: f for name, f in vars(math).items() if isinstance(f, BuiltinFunctionType)}
+    vars(math).update({name: _taking_arrays(function) for name, function in functions.items()})
     vars(math).setdefault("sumprod", lambda p, q: sum(a * b for a, b in zip(p, q, strict=True)))
     vars(itertools).setdefault("batched", _batched)
     vars(builtins).update(_as_number=_as_number, _Items=_Items)
+
+
+def _taking_arrays(function: Callable[..., Any]) -> Callable[..., Any]:
+    def call(*args: Any, **keywords: Any) -> Any:
+        try:
+            return function(*args, **keywords)
+        except TypeError:
+            return function(*map(_as_number, args), **keywords)
+
+    return call
 
 
 def _batched(items: Iterable[Any], n: int) -> Iterator[tuple[Any, ...]]:
@@ -48,7 +60,7 @@ class OlderNumpy(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         function = ast.unparse(node.func)
-        if node.args and function in TAKE_A_NUMBER:
+        if node.args and function in ("int", "float"):
             node.args[0] = _call("_as_number", node.args[0])
         for keyword in node.keywords if function.startswith(("np.", "numpy.")) else ():
             keyword.arg = RENAMED_KEYWORDS.get(keyword.arg, keyword.arg)

@@ -46,6 +46,7 @@ def test_a_plainly_wrong_answer_is_final_and_never_replayed(grade, monkeypatch, 
     [
         assign_after("np.argmn(X)"),
         assign_after("X.mena()"),
+        assign_after("import math\nmath.fabs(X)"),
         assign_after("[1].argmin()"),
         assign_after("X.append(1)"),
         assign_after("len(X).shape"),
