@@ -62,4 +62,4 @@ def _total(row: GradeRow) -> Total:
 def _words(status: str, score: float | None) -> str:
     if score is None:
         return {"missing": "no grade", "needs_marking": "not graded"}.get(status, status)
-    return number(score) + " (to mark)" * (status == "needs_marking")
+    return f"{number(score)} (to mark)" if status == "needs_marking" else number(score)

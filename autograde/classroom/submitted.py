@@ -13,6 +13,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from autograde.classroom.cache import stamp
 from autograde.classroom.directory import ClassDirectory
 from autograde.files import digest, write
 from autograde.intake.archive import File, head_of, is_work, walk
@@ -32,7 +33,9 @@ class Submitted:
         self._shown: dict[Key, tuple[str, str]] = {}
         # Without the folder or its stamps, as after restoring a backup, nothing was deleted.
         with suppress(OSError, ValueError, TypeError):
-            stored = json.loads((directory.root / STAMPS).read_bytes()) * self._root.exists()
+            stored = (
+                json.loads((directory.root / STAMPS).read_bytes()) if self._root.exists() else []
+            )
             self._shown = {(student, name): (what, at) for student, name, what, at in stored}
         self._touched: set[Key] = set()
 
@@ -100,21 +103,15 @@ class Submitted:
             if name in lessons
         }
         for key in sorted(present | self._shown.keys()):
-            if key not in self._shown:
-                yield key
+            held, (what, at) = handins.get(key), self._shown.get(key, (None, None))
             # One that shows something else was left by a killed run, and `show` finishes that.
-            elif (held := handins.get(key)) and self._shown[key][0] == _summary(held):
-                is_touched = self._shown[key][1] != self._stamp(key, held)
-                yield from [key] * is_touched
+            if what is None or (held and what == _summary(held) and at != self._stamp(key, held)):
+                yield key
 
     def _stamp(self, key: Key, receipt: Receipt) -> str:
         folder = f"{self._root}/{key[0]}/{key[1]}/"
-        names = ["", f"{key[1]}.ipynb", *(name for name, _ in receipt.files)]
-        try:
-            found = [os.stat(folder + name) for name in names + [TIME] * bool(receipt.submitted_at)]  # noqa: PTH116
-        except OSError:
-            return ""
-        return " ".join(f"{status.st_size} {status.st_mtime_ns}" for status in found)
+        names = ["", *_contents(receipt), *([TIME] if receipt.submitted_at else [])]
+        return " ".join(stamp(folder + name) for name in names)
 
     def _files_in(self, key: Key) -> list[File]:
         folder = self._root.joinpath(*key)
@@ -137,7 +134,8 @@ class Submitted:
         if not receipt.submitted_at:
             (folder / TIME).unlink(missing_ok=True)
         elif replace(receipt, submitted_at=time).timestamp != receipt.timestamp:
-            write(folder / TIME, f"{receipt.timestamp}{' UTC' * bool(receipt.submitted_at.tzinfo)}")
+            zone = " UTC" if receipt.submitted_at.tzinfo else ""
+            write(folder / TIME, f"{receipt.timestamp}{zone}")
         for name, content in wanted.items():
             write(folder / name, self._directory.read_stored(content))
 

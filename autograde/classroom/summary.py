@@ -26,7 +26,8 @@ def describe_download(verb: str, download: Download) -> str:
     students = len({receipt.sender for receipt in download.receipts})
     platform = next((r.platform.title() for r in download.receipts if r.platform != "folder"), "")
     about = filter(None, [platform, *download.lessons, f"{students} handed in"])
-    return f"{verb} {download.name} ({', '.join(about)}){' and a roster' * bool(download.roster)}."
+    roster = " and a roster" if download.roster else ""
+    return f"{verb} {download.name} ({', '.join(about)}){roster}."
 
 
 def describe_changes(changes: Sequence[Change], regraded: Container[Key]) -> Iterator[str]:

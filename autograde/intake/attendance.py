@@ -93,5 +93,5 @@ def _members(
 
 def _was_set(lesson: str, receipts: Mapping[str, Receipt], class_size: int) -> bool:
     """Format 1 took in a stray notebook from another lesson's download."""
-    is_asked = any(receipt.asked_for in ("", lesson) for receipt in receipts.values())
+    is_asked = any(receipt.assignment == lesson for receipt in receipts.values())
     return is_asked or 2 * len(receipts) > class_size

@@ -75,7 +75,7 @@ def receipt_for(item: Item, lesson: str, items: Sequence[Item]) -> Receipt:
         return replace(receipt, lesson=lesson, problem=receipt.problem or other)
     note = f"Of {rivals} notebooks for this lesson, {receipt.filename} was taken."
     files = sorted((name, one.receipt.digest) for name, one in _companions(item, items).items())
-    return replace(receipt, files=tuple(files), notes=(note,) * (rivals > 1))
+    return replace(receipt, files=tuple(files), notes=(note,) if rivals > 1 else ())
 
 
 def passed_over(items: Sequence[Item], chosen: dict[str, Item]) -> Iterator[Unused]:

@@ -1,7 +1,7 @@
 """Read a download: each student's attempt at its lesson, and the files that are left over."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,20 +10,23 @@ from autograde.course import Course
 from autograde.errors import UserError
 from autograde.files import digest
 from autograde.intake.archive import File, Refused, is_work, is_zip, open_download
-from autograde.intake.choice import choose_each, choose_for, lesson_meant, passed_over, receipt_for
+from autograde.intake.choice import choose_each, choose_for, passed_over, receipt_for
 from autograde.intake.contents import KIT, LITTER, Item, Keep, inspect_all, is_kit, is_litter
 from autograde.intake.folders import folder_layout, is_loose
 from autograde.intake.layouts import Layout, lms_layout
 from autograde.intake.lessons import (
     HandIns,
     lesson_of,
+    likely_lessons,
     require_the_course,
+    skipped,
     with_old_work_marked,
-    worked_on,
 )
 from autograde.intake.names import spellings
 from autograde.intake.records import Download, Receipt, Unused
 from autograde.intake.settling import without_corrected_guesses
+
+ALSO = "most students handed it in too; for both, give each with --lesson"
 
 
 def read_download(
@@ -116,40 +119,20 @@ def _by_student(items: Iterable[Item], known: Container[str]) -> tuple[HandIns, 
 def _chosen(
     hand_ins: HandIns, course: Course, named: str, earlier: Sequence[Download]
 ) -> tuple[list[Receipt], list[Unused]]:
-    held = sorted({lesson for download in earlier for lesson in download.lessons})
-    common = list(worked_on(hand_ins))
-    likely = [*reversed(common), *_commonest(hand_ins, course)] or held * (len(held) == 1)
-    before = (r for download in earlier for r in download.receipts if r.lesson in likely[:1])
-    last = {receipt.student.id: receipt for receipt in before}
-    require_the_course(hand_ins, named, {id: r.digest for id, r in last.items() if not r.problem})
-    if not (named or likely):
-        raise Refused("no notebook in it tells its lesson; name that with --lesson")
+    likely = likely_lessons(hand_ins, course.lessons, earlier)
+    require_the_course(hand_ins, named, likely, earlier)
     from_lms = any(items[0].receipt.platform != "folder" for items in hand_ins)
     lesson = named or (lesson_of(hand_ins, likely, earlier) if from_lms else "")
     receipts: list[Receipt] = []
-    unused: list[Unused] = []
+    unused = [] if named else [Unused(name, ALSO) for name in skipped(lesson, hand_ins, earlier)]
     for items in hand_ins:
         if lesson:
             chosen = choose_for(items, lesson, course.lessons)
         else:
             chosen = choose_each(items, likely, course.lessons)
-        found = (receipt_for(item, name, items) for name, item in chosen.items())
-        receipts += [replace(receipt, asked_for=lesson * from_lms) for receipt in found]
+        receipts += (receipt_for(item, name, items) for name, item in chosen.items())
         unused += passed_over(items, chosen)
-    for other in common:
-        if not named and max(held, default="") < other < lesson:
-            reason = "most students handed it in too; for both, give each with --lesson"
-            unused.append(Unused(other, reason))
     return receipts, unused
-
-
-def _commonest(hand_ins: HandIns, course: Course) -> list[str]:
-    """The lessons of the notebooks, begun ones first; failing that, of what is left of them."""
-    items = [item for items in hand_ins for item in items]
-    readable = [item for item in items if not item.receipt.problem]
-    telling = [item for item in readable if item.done] or readable or items
-    counts = Counter(lesson_meant(item, course.lessons) for item in telling)
-    return [name for name, _ in counts.most_common() if name]
 
 
 def _unclaimed(files: Sequence[File], layout: Layout) -> Iterator[Unused]:

@@ -27,7 +27,8 @@ class Clue(IntEnum):
 @dataclass(eq=False)
 class _Person:
     student: Student  # with the id that they would like
-    # Their account in each list that has them. One list's accounts are different people.
+    # Their account in each list that has them: a roster, a folder, a platform or one assignment.
+    # One list's accounts are different people.
     accounts: dict[Hashable, Hashable] = field(default_factory=dict)
     platforms: set[str] = field(default_factory=set)
     named: bool = False  # by a download
@@ -86,7 +87,7 @@ class _People:
         return {sender: students[person] for sender, person in people.items()}
 
     def _meet(self, receipt: Receipt, number: int, keeps_id: bool) -> None:
-        sender, said, lesson = receipt.sender, receipt.student, receipt.asked_for or receipt.lesson
+        sender, said, lesson = receipt.sender, receipt.student, receipt.assignment
         person = self._of.get(sender) or self._called(receipt, number, keeps_id) or _Person(said)
         person = self._of[sender] = person.now
         is_name = not receipt.anonymous and not (receipt.platform == "folder" and person.id)

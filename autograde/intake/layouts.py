@@ -173,9 +173,9 @@ def _gradescope(files: Sequence[File]) -> Layout:
                 name, sid, email = (person.get(key, "") for key in (":name", ":sid", ":email"))
                 # Students type their own sid, so two may share one; an address is theirs alone.
                 account = email or sid or f"{name}_{folder}"
-                student = Student(sid or account, tidied(name), email, (sid,) * bool(sid))
+                student = Student(sid or account, tidied(name), email, (sid,) if sid else ())
                 time = parse_time(submissions[folder].get(":created_at", ""))
-                team = folder * (len(people) > 1)
+                team = folder if len(people) > 1 else ""
                 receipt = new_receipt(
                     file, "gradescope", account, student, submitted_at=time, team=team
                 )

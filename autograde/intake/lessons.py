@@ -1,15 +1,17 @@
 """Tell which lesson a download is for, or refuse to guess."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from autograde.intake.archive import Refused
+from autograde.intake.choice import lesson_meant
 from autograde.intake.contents import FOREIGN, Item
 from autograde.intake.records import Download
 
 HandIns = Sequence[Sequence[Item]]  # each student's files
-NEARLY, SOME = 0.8, 0.25
+NEARLY = 0.8  # of the work done on the furthest lesson
+SOME = 0.25  # of the students
 
 
 def with_old_work_marked(items: Sequence[Item], earlier: Sequence[Download]) -> Iterator[Item]:
@@ -23,7 +25,29 @@ def with_old_work_marked(items: Sequence[Item], earlier: Sequence[Download]) -> 
         yield replace(item, old=True) if seen_in and receipt.upload not in seen_in else item
 
 
-def worked_on(hand_ins: HandIns) -> dict[str, float]:
+def likely_lessons(
+    hand_ins: HandIns, lessons: Collection[str], earlier: Sequence[Download]
+) -> list[str]:
+    """Best first: those that most have begun, the commonest, or else the class's only one."""
+    items = [item for items in hand_ins for item in items]
+    readable = [item for item in items if not item.receipt.problem]
+    telling = [item for item in readable if item.done] or readable or items
+    counts = Counter(lesson_meant(item, lessons) for item in telling)
+    found = [*reversed(_worked_on(hand_ins)), *(name for name, _ in counts.most_common() if name)]
+    return found or (list(held) if len(held := _held(earlier)) == 1 else [])
+
+
+def skipped(lesson: str, hand_ins: HandIns, earlier: Sequence[Download]) -> list[str]:
+    """The lessons that most have begun, between the class's latest and this one."""
+    last = max(_held(earlier), default="")
+    return [name for name in _worked_on(hand_ins) if last < name < lesson]
+
+
+def _held(earlier: Sequence[Download]) -> set[str]:
+    return {name for download in earlier for name in download.lessons}
+
+
+def _worked_on(hand_ins: HandIns) -> dict[str, float]:
     """In order, the lessons that most who did any work have begun, and how much of each is done."""
     shares = [found for items in hand_ins if (found := _shares(items))]
     begun = Counter(lesson for found in shares for lesson in found)
@@ -42,7 +66,7 @@ def lesson_of(hand_ins: HandIns, likely: Sequence[str], earlier: Sequence[Downlo
     choices = sorted(begun or set(likely))
     if (same := _same_assignment(hand_ins, earlier)) in choices:
         return same
-    if done := worked_on(hand_ins):
+    if done := _worked_on(hand_ins):
         # Last week's work comes along finished, and next week's barely begun.
         lesson = [name for name, share in done.items() if 2 * share > max(done.values())][-1]
         choices = sorted({lesson, *_rivals(lesson, hand_ins, earlier)})
@@ -53,10 +77,10 @@ def lesson_of(hand_ins: HandIns, likely: Sequence[str], earlier: Sequence[Downlo
 
 def _rivals(lesson: str, hand_ins: HandIns, earlier: Sequence[Download]) -> Iterator[str]:
     """Other lessons that the download may well be for."""
-    done, held = worked_on(hand_ins), {name for download in earlier for name in download.lessons}
-    first, last, most = min(held, default=""), max(held, default=""), max(done.values())
+    done, held = _worked_on(hand_ins), _held(earlier)
+    first, most = min(held, default=""), max(done.values())
     if done[lesson] < NEARLY * most:  # students may be working ahead
-        yield from (name for name in done if last < name < lesson and 2 * done[name] > most)
+        yield from (name for name in skipped(lesson, hand_ins, earlier) if 2 * done[name] > most)
     if lesson in held:  # the week may be a hard one, of which little is done
         begun = Counter(name for own in hand_ins for name in _shares(own))
         later = (name for name in begun if name > lesson and name not in held)
@@ -86,11 +110,12 @@ def _same_assignment(hand_ins: HandIns, earlier: Sequence[Download]) -> str:
     return ""
 
 
-def require_the_course(hand_ins: HandIns, named: str, graded: Mapping[str, str]) -> None:
-    """Refuse another assignment's download, even if a file or two in it look like a lesson.
-
-    `graded` has, by student, the digest of the readable work that this download would replace.
-    """
+def require_the_course(
+    hand_ins: HandIns, named: str, likely: Sequence[str], earlier: Sequence[Download]
+) -> None:
+    """Refuse another assignment's download, even if a file or two in it look like a lesson."""
+    last = {r.student.id: r for d in earlier for r in d.receipts if r.lesson in likely[:1]}
+    graded = {student: r.digest for student, r in last.items() if not r.problem}
     rest = [items for items in hand_ins if not _holds_ours(items, named)]
     ours = len(hand_ins) - len(rest)
     foreign = [items for items in rest if any(i.receipt.problem == FOREIGN for i in items)]
@@ -117,6 +142,8 @@ def require_the_course(hand_ins: HandIns, named: str, graded: Mapping[str, str])
         hint = "" if named else "; if it is meant for a lesson, name that with --lesson"
         what = f"notebook of {named or 'this course'}{example}{hint}"
         raise Refused(f"{few if ours and readable else 'it holds no'} {what}")
+    if not (named or likely):
+        raise Refused("no notebook in it tells its lesson; name that with --lesson")
 
 
 def _replacing(hand_ins: HandIns, graded: Mapping[str, str]) -> int:

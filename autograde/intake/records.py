@@ -47,7 +47,7 @@ class Receipt:
     submitted_at: datetime | None = None  # naive if the download names no zone
     late: bool = False  # Canvas's LATE
     attempt: int = 0  # Canvas's attachment id, which grows with each upload
-    asked_for: str = ""  # the lesson that the LMS's assignment was for
+    asked_for: str = ""  # format 1 took in notebooks that came along with another lesson's
     team: str = ""  # shared by all who handed this in together
     anonymous: bool = False
     digest: str = ""  # of the file
@@ -57,10 +57,14 @@ class Receipt:
     replaces: str = ""  # the digest of the upload in whose place the instructor put this file
 
     @property
+    def assignment(self) -> str:
+        return self.asked_for or self.lesson
+
+    @property
     def sender(self) -> Sender:
         """Moodle's numbers and Canvas's anonymous ids hold for one assignment."""
         is_passing = self.platform == "moodle" or self.anonymous
-        return self.platform, (self.asked_for or self.lesson) * is_passing, self.account
+        return self.platform, self.assignment if is_passing else "", self.account
 
     @property
     def upload(self) -> tuple[str, int, datetime | None]:

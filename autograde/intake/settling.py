@@ -36,7 +36,8 @@ def settle(downloads: Sequence[Download]) -> Settled:
         seen: dict[Key, Receipt] = {}
         for new in download.receipts:
             if new.sender not in students:
-                unused[-1] += [Unused(new.path, OUTDATED)] * (download.kind != "edits")
+                if download.kind != "edits":
+                    unused[-1].append(Unused(new.path, OUTDATED))
                 continue
             key = senders[new.sender, new.lesson] = students[new.sender].id, new.lesson
             held = uploads.get(key)
@@ -99,7 +100,7 @@ def _stands_in(new: Receipt, held: Receipt, download: Download) -> bool:
 
 def _is_overtaken(new: Receipt, held: Receipt) -> bool:
     """The LMS's order decides, and where it gives none the last given wins."""
-    if held.asked_for not in ("", held.lesson):  # format 1 took such work in passing
+    if held.assignment != held.lesson:  # format 1 took such work in passing
         return False
     version = new.attempt, new.submitted_at
     if any(version) and version == (held.attempt, held.submitted_at):

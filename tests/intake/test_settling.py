@@ -35,9 +35,9 @@ def upload(platform, person, lesson, version):
         ),
         "folder": (user, Student(user), {}),
     }[platform]
-    platform, asked = platform.replace("anonymous", "canvas"), lesson * (platform != "folder")
+    platform = platform.replace("anonymous", "canvas")
     file = f"{person} {lesson} {version} {platform}"
-    receipt = Receipt(student, lesson, platform, account, file, file, asked_for=asked, **said)
+    receipt = Receipt(student, lesson, platform, account, file, file, **said)
     return replace(receipt, digest=file, problem="it is cut off" * (version == 3))
 
 
