@@ -45,7 +45,9 @@ def _run(notebook: NotebookNode, lesson: Lesson) -> None:
     # Run as nbgrader would, a slider leaves its first picture, which any viewer can show.
     environment = {**os.environ, "NBGRADER_EXECUTION": BUILDING}
     # Inside the course, where the hidden tests look for it.
-    with TemporaryDirectory(prefix=".building-", dir=lesson.root) as folder:
+    with TemporaryDirectory(
+        prefix=".building-", dir=lesson.root, ignore_cleanup_errors=True
+    ) as folder:
         for name, data in kit_files(lesson).items():
             write(Path(folder, "coursekit", name), data)
         client.execute(cwd=folder, env=environment, stderr=subprocess.DEVNULL)
