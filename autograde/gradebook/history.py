@@ -114,19 +114,26 @@ def rescore(db: Connection, lesson: str, cell: str, points: float, note: str) ->
     """Bring every mark for the part into line with its rubric and points."""
     rubric = read_rubric(db, lesson, cell, points)
     for work, _, mark in list(current_marks(db, "lesson = ? AND cell = ?", [lesson, cell])):
-        if (changed := mark.under(rubric, points)) != mark:
+        given = _as_given(db, work, cell, mark.answer) if mark.note else None
+        changed = (given or mark).under(rubric, points)
+        if (changed.score, changed.items, changed.points) != (mark.score, mark.items, mark.points):
             record_again(db, work, cell, changed, note)
+
+
+def _as_given(db: Connection, work: str, cell: str, answer: str) -> Mark | None:
+    """The last mark that a person gave the answer. A rubric may since have pushed its score against
+    a limit, and would lose what was typed on top of the ticks."""
+    marks = (mark for mark in reversed(read_history(db, work, cell)) if mark.state == COUNTED)
+    return next((mark for mark in marks if mark.answer == answer and not mark.note), None)
 
 
 def restore_marks(db: Connection, work: str) -> None:
     """Where an answer has come back, so does the last mark that it was given."""
-    query = """SELECT lesson, cell, digest, max_score FROM autograde_entry
-        WHERE work = ? AND last IS NOT NULL"""
+    query = """SELECT lesson, entry.cell, digest, max_score FROM autograde_entry entry
+        JOIN autograde_mark ON seq = last WHERE entry.work = ? AND answer != digest"""
     for lesson, cell, answer, points in db.execute(query, [work]).fetchall():
-        counted = [mark for mark in read_history(db, work, cell) if mark.state == COUNTED]
-        fitting = [mark for mark in counted if mark.answer == answer]
-        if fitting and fitting[-1] is not counted[-1]:
-            mark = fitting[-1].under(read_rubric(db, lesson, cell, points), points)
+        if given := _as_given(db, work, cell, answer):
+            mark = given.under(read_rubric(db, lesson, cell, points), points)
             record_again(db, work, cell, mark, "the answer that it was for came back")
 
 

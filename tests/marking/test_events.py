@@ -83,6 +83,15 @@ def test_changing_an_item_changes_every_mark_that_has_it(marker):
     assert marker.send(marker.item_event(other, text="")) == ["refused"]
 
 
+@pytest.mark.parametrize(("score", "slip"), [(0.5, 0), (2, 2)])
+def test_changing_an_item_back_gives_each_mark_back(marker, score, slip):
+    marker.send(marker.event("first", score=score, items=marker.rubric[:1], comment="Fair."))
+    for points in (slip, 1):
+        marker.send(marker.item_event(marker.rubric[0], points=points))
+    assert standing(marker) == ("graded", score)
+    assert marker.history("first")[-1].comment == "Fair."
+
+
 def test_a_change_of_an_item_that_was_turned_down_stays_so(marker):
     item = marker.rubric[0]
     one, other = (marker.item_event(item, points=points) for points in (0.5, 0.25))
