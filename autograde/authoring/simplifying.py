@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 
 from coursekit.checking import Case, CaseSet, plain
 from coursekit.checking.cases import Simplification
+from coursekit.checking.evidence import pieces
+from coursekit.checking.laws import LAWS, SHIFT, Law
+from coursekit.checking.verdicts import NOT_REACHED
 
 Args = tuple[Any, ...]
+Axes = list[tuple[int, int]]  # each is an argument's place, and one of its axes
 MAX_BYTES = 8000  # of an input worth simplifying: students download these
 
 
@@ -35,13 +40,27 @@ def simplifications(
         rest = [i for i in simple if i not in met and sizes[i] < MAX_BYTES]
         if len(rest) < 2:
             continue
-        # The smallest can be worked by hand, and a larger one rules out luck.
-        bases = rest[0], rest[len(rest) // 2]
-        made = [answered(cases[i], simple[i]) for i in bases]
-        if made[0] and made[1] and not made[1].expected.is_trivial:
-            kind = f"an input where {change.words.when}"
-            probes = replace(made[0], kind=kind), replace(made[1], kind=kind)
-            yield replace(change.words, bases=bases, met_by=tuple(met), cases=probes)
+        # The smallest can be worked by hand, and a larger one rules out luck. But a tie in the
+        # smallest may break a law, which the model answer must keep on every input.
+        law = LAWS.get(change.words.name)
+        bases = (rest[-2], rest[-1]) if law else (rest[0], rest[len(rest) // 2])
+        wanted = rest if law else bases
+        made = {i: case for i in wanted if (case := answered(cases[i], simple[i]))}
+        if len(made) < len(wanted):
+            continue
+        pairs = [(cases[i], made[i]) for i in made]
+        if _is_kept(law, pairs) if law else not made[bases[1]].expected.is_trivial:
+            probes = (replace(made[i], kind=f"an input where {change.words.when}") for i in bases)
+            yield replace(change.words, bases=bases, met_by=tuple(met), cases=tuple(probes))
+
+
+def _is_kept(law: Law, pairs: list[tuple[Case, Case]]) -> bool:
+    """Whether it holds for some returned part, on each case and its changed form."""
+
+    def results(part: str) -> list[list[Any]]:
+        return [[pieces(c, NOT_REACHED)[part].expected.comparable(None) for c in p] for p in pairs]
+
+    return any(law.effect(results(part)) for part in pieces(pairs[0][0], NOT_REACHED))
 
 
 def _changes(names: Sequence[str], inputs: list[Args]) -> list[Simplifier]:
@@ -56,15 +75,16 @@ def _changes(names: Sequence[str], inputs: list[Args]) -> list[Simplifier]:
         if all(map(suits, values)) and (np.ndim(values[0]) == 0 or data not in (None, place))
     ]
     firsts = columns[0][1] if columns else [None]
-    # A table that is always square holds distances or the like, whose mean has no meaning.
-    if all(_array(value, "f") for value in firsts) and not all(map(_is_square, firsts)):
+    # To centre a table of distances, which is square, or an intercept's ones would make nonsense.
+    is_special = all(map(_is_square, firsts)) or all(map(_has_ones, firsts))
+    if all(_array(value, "f") for value in firsts) and not is_special:
         name = names[0]
         when = f"{'each column of ' * (inputs[0][0].ndim > 1)}`{name}` has mean 0"
         lesson = "so look at what you do with the mean"
         words = Simplification(f"right_when_{name}_is_centred", when, lesson)
         changes.append(Simplifier(words, lambda args: (args[0] - args[0].mean(axis=0), *args[1:])))
     # Axes whose lengths agree on every input are one dimension, such as the number of features.
-    dimensions: dict[tuple[int, ...], list[tuple[int, int]]] = {}
+    dimensions: dict[tuple[int, ...], Axes] = {}
     for place, (_, values) in enumerate(columns):
         if all(isinstance(value, np.ndarray) and value.ndim == values[0].ndim for value in values):
             for axis, lengths in enumerate(zip(*(value.shape for value in values))):
@@ -73,7 +93,24 @@ def _changes(names: Sequence[str], inputs: list[Args]) -> list[Simplifier]:
     # Code is often written for two features or two clusters, or for one feature or one example.
     twos = [axes for axes in columns_first if axes[0][1] < 2 and axes[0] != (0, 0)]
     ones = [axes for axes in columns_first if axes[0][1] == 1 or axes[0] == (0, 0)]
-    return [*(_cut(names, a, 2) for a in twos), *changes, *(_cut(names, a, 1) for a in ones)]
+    changes = [*(_cut(names, a, 2) for a in twos), *changes, *(_cut(names, a, 1) for a in ones)]
+    return changes + _lawful(columns_first)
+
+
+def _lawful(dimensions: list[Axes]) -> list[Simplifier]:
+    """The changes that the laws are about. The first argument is taken to hold the examples."""
+    rows = {place for axes in dimensions if (0, 0) in axes for place, axis in axes if axis == 0}
+    points = {place for axes in dimensions if (0, 1) in axes for place, _ in axes}
+    changes: dict[str, Callable[[int, Any], Any]] = {
+        "depends_on_the_origin": lambda i, a: a + SHIFT if i in points and _array(a, "f") else a,
+        "depends_on_the_order": lambda i, a: a[::-1].copy() if i in rows else a,
+        "wrong_power": lambda i, a: 2 * a if _array(a, "f") or isinstance(a, float) else a,
+    }
+
+    def of_each(change: Callable[[int, Any], Any]) -> Callable[[Args], Args]:
+        return lambda args: tuple(starmap(change, enumerate(args)))
+
+    return [Simplifier(Simplification(n, LAWS[n].when, ""), of_each(changes[n])) for n in LAWS]
 
 
 def _of_one(place: int, name: str, label: str, when: str, make: Callable[[Any], Any]) -> Simplifier:
@@ -85,7 +122,7 @@ def _of_one(place: int, name: str, label: str, when: str, make: Callable[[Any], 
     return Simplifier(words, lambda args: (*args[:place], make(args[place]), *args[place + 1 :]))
 
 
-def _cut(names: Sequence[str], axes: list[tuple[int, int]], length: int) -> Simplifier:
+def _cut(names: Sequence[str], axes: Axes, length: int) -> Simplifier:
     def apply(args: Args) -> Args | None:
         cut = list(args)
         for place, axis in axes:
@@ -109,6 +146,10 @@ def _array(value: Any, kinds: str, ndim: int | None = None) -> bool:
 
 def _is_square(value: Any) -> bool:
     return _array(value, "f", 2) and len(value) == len(value.T)
+
+
+def _has_ones(value: Any) -> bool:
+    return _array(value, "f", 2) and bool((value == 1).all(axis=0).any())
 
 
 # A name, the words for it, the arguments that it suits, and what it makes of them.

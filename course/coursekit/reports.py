@@ -49,12 +49,13 @@ def _lines_at_fault(name: str, function: Function, latest: Checked) -> Notice:
     if line := locating.line_that_changes(function, case_set, latest.attempt):
         notice += ["  It changes an argument in this line:", Code(line)]
     others = [helper for other, helper in answers_used(function).items() if other != name]
-    lines, all_mended = locating.lines_to_mend(function, case_set, latest, others)
-    if lines:
-        which = "this line" if len(lines) == 1 else "one of these lines"
+    if found := locating.best_finding(function, case_set, latest, others):
+        lines = list(dict.fromkeys(text for *_, text in found.lines))
+        changes = "Two small changes" if found.edits > 1 else "One small change"
+        which = "this line" if len(lines) == 1 else "one of " * (found.edits == 1) + "these lines"
         # What is left may lie in the same line, so this must not send the student elsewhere.
-        outcome = "would mend it" if all_mended else "would bring it closer, so start there"
-        notice += [f"  One small change at {which} {outcome}:", Code("\n".join(lines))]
+        outcome = "would mend it" if found.is_all else "would bring it closer, so start there"
+        notice += [f"  {changes} at {which} {outcome}:", Code("\n".join(lines))]
     return notice
 
 

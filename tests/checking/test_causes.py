@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from autograde.authoring import Exercise, close_parts
 from coursekit.checking import assess, attempt, explain, plain, visible_cases
+from coursekit.checking.laws import LAWS
 from tests.exercises.notebook import LESSONS, typed_in
 
 
@@ -180,3 +181,47 @@ def test_a_table_of_distances_is_not_centred():
     square = Exercise(spread, lambda rng: rng.uniform(size=(5, 5))).visible_cases()
     assert not any("centred" in simple.name for simple in square.simplifications)
     assert any("centred" in simple.name for simple in MOMENTS.simplifications)
+
+
+@pytest.mark.parametrize(
+    ("name", "result", "law"),
+    [
+        ("assign_clusters", "lambda X, C: (X @ C.T).argmax(1)", "depends_on_the_origin"),
+        (
+            "similar_movies",
+            "lambda X, i, k: np.argsort(-X @ X[i] / np.linalg.norm(X, axis=1))[:k]",
+            "depends_on_the_origin",
+        ),
+        (
+            "distortion",
+            "lambda X, C, labels: np.median(abs(X - C[labels]).sum(1))",
+            "wrong_power",
+        ),
+        (
+            "core_points",
+            "lambda X, eps, k: (squared_distances(X, X) < eps).sum(1) > k",
+            "wrong_power",
+        ),
+        (
+            "squared_distances",
+            "lambda A, B: np.cumsum(((A[:, None] - B) ** 2).sum(2), axis=0) / 3",
+            "depends_on_the_order",
+        ),
+    ],
+)
+def test_another_method_is_told_which_law_it_breaks(name, result, law):
+    assert course_verdict(name, f"{name} = {result}", listed=False).mistake == law
+
+
+def test_a_law_is_recorded_only_if_the_model_answer_keeps_it():
+    assert {simple.name for simple in RIDGE.simplifications} & set(LAWS) == {"depends_on_the_order"}
+
+
+def test_one_result_every_time_is_not_enough_to_name_a_mistake():
+    """To start at position 0 gives 0 on every ordinary history too."""
+    verdict = course_verdict("first_increase", "first_increase = lambda history: 0")
+    assert verdict.mistake == "constant"
+
+
+def test_an_intercept_is_not_centred():
+    assert not any("centred" in each.name for each in visible_cases("fit_user").simplifications)

@@ -25,10 +25,11 @@ def assign_clusters(X, centroids):
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
     monkeypatch.setattr(locating, "WALL_LIMIT", 60)
+    monkeypatch.setattr(locating, "CPU_LIMIT", 2)
 
 
 def quoted(report):
-    lines = report.partition("One small change")[2].partition("  It fails on")[0].splitlines()
+    lines = report.partition(" small change")[2].partition("  It fails on")[0].splitlines()
     return [line.strip() for line in lines[1:]]
 
 
@@ -117,6 +118,43 @@ def reconstruct(Z, mean, U):
 def test_a_fault_that_is_more_than_one_token(run, source, line):
     name = source.split()[1].partition("(")[0]
     assert quoted(run(f"{source}check({name})")) == [line]
+
+
+def test_two_faults_that_hide_each_other_are_both_quoted(run):
+    source = ASSIGN.replace("(a - b)", "(a + b)").replace("in centroids:", "in centroids[1:]:")
+    report = run(source + "check(assign_clusters)")
+    assert "Two small changes at these lines would mend it" in report
+    assert quoted(report) == ["for c in centroids[1:]:", "return np.sum((a + b) ** 2)"]
+
+
+def test_a_slow_search_along_a_grid_is_not_too_slow_to_edit(run):
+    report = run("""
+        def select_threshold(y, p):
+            best = (0, 0)
+            for cut in np.linspace(min(p), max(p), 1000):
+                hits, alarms = np.sum((p < cut) & (y == 1)), np.sum((p < cut) & (y == 0))
+                misses = np.sum((p >= cut) & (y == 0))
+                f1 = 2 * hits / (2 * hits + alarms + misses)
+                if f1 > best[1]:
+                    best = cut, f1
+            return best
+        check(select_threshold)
+    """)
+    assert quoted(report) == ["misses = np.sum((p >= cut) & (y == 0))"]
+
+
+def test_no_line_is_blamed_for_an_edit_that_only_wrecks_the_answer(run):
+    """With a smaller reach every point is a cluster by itself, which is a listed mistake."""
+    report = run("""
+        def connect_cores(X, core, eps):
+            labels = np.full(len(X), -1)
+            for i in np.flatnonzero(core):
+                if labels[i] == -1:
+                    labels[np.linalg.norm(X - X[i], axis=1) <= eps] = i
+            return labels
+        check(connect_cores)
+    """)
+    assert report.startswith("✗") and not quoted(report)
 
 
 def test_a_faulty_term_does_not_get_the_line_that_adds_it_blamed(run):

@@ -32,7 +32,7 @@ Formulas = Iterable[tuple[str, np.ndarray]]  # code, and its value on each sampl
 
 
 def same(got: Any, model: Any) -> bool:
-    got, model = np.squeeze(got), np.squeeze(model)
+    got, model = np.squeeze(got).astype(float, copy=False), np.squeeze(model)
     return got.shape == model.shape and bool((near(got, model) & np.isfinite(got)).all())
 
 

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from coursekit.checking.expectations import Expectation, Quality
 from coursekit.checking.plain import loads, record
@@ -22,6 +25,11 @@ class Case:
     call: Call
     expected: Expectation
 
+    @property
+    def size(self) -> int:
+        """How much work it is to follow by hand."""
+        return _size(self.call.args)
+
     def accepts(self, response: Response) -> bool:
         return not response.changed and self.accepts_result(response)
 
@@ -29,6 +37,17 @@ class Case:
         return not isinstance(response.result, Failure) and not self.expected.problem(
             response.result
         )
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, dict):
+        return _size(list(value.values()))
+    if isinstance(value, list | tuple):
+        return sum(map(_size, value))
+    if isinstance(value, np.ndarray):
+        # Whole numbers are easier than decimals.
+        return value.size + 3 * int(np.count_nonzero(value % 1 != 0))
+    return 1
 
 
 @record
@@ -42,7 +61,10 @@ class KnownMistake:
 @record
 @dataclass(frozen=True)
 class Simplification:
-    """Cases with one thing made simple. They help to explain a failure, and never decide one."""
+    """Cases with one thing made simple, or changed as a law has it.
+
+    They help to explain a failure, and never decide one.
+    """
 
     name: str
     when: str  # what is simple: "`lam` is 0"

@@ -7,7 +7,7 @@ one another.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, permutations
+from itertools import chain, islice, permutations
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from coursekit.checking.diagnosis import among_other_faults
 from coursekit.checking.evidence import WHOLE, Evidence, Piece
 from coursekit.checking.expectations import Parts
 from coursekit.checking.expectations.base import Cause
+from coursekit.checking.laws import LAWS, Effect
 from coursekit.checking.relations import relation
 from coursekit.checking.running import Attempt, Failure, is_generator
 
@@ -36,7 +37,7 @@ def general_causes(case_set: CaseSet, attempt: Attempt) -> list[Cause]:
     """Every cause that can be shown to be true, the most telling first."""
     evidence = Evidence(case_set, attempt.responses)
     causes = list(_swapped_parts(evidence)) or _part_by_part(evidence)
-    causes = causes or list(_one_kind(evidence))
+    causes = causes or list(islice(chain(_broken_laws(evidence), _one_kind(evidence)), 1))
     changes = list(_changed_arguments(evidence))
     # An argument changed on ordinary input costs more than a wrong result on an edge case.
     causes = changes + causes if evidence.only_edges else causes + changes
@@ -122,6 +123,32 @@ def _when_simplified(evidence: Evidence, part: str) -> Iterator[Cause]:
             sentence = f"{part} should change when {simple.when}, but it stays the same."
             yield Cause(simple.name.replace("right_when", "same_when"), sentence)
         yield from _relation(evidence, part, numbers, f"in the simple case that {simple.when}, ")
+
+
+def _broken_laws(evidence: Evidence) -> Iterator[Cause]:
+    for part in () if evidence.only_edges else evidence.faulty_parts:
+        tried, broken = 0, []
+        for simple, numbers in evidence.case_set.numbered_simplifications:
+            if simple.name not in LAWS or numbers[-1] >= len(evidence.pieces):
+                continue
+            law = LAWS[simple.name]
+            pairs = [evidence.samples(part, pair) for pair in zip(simple.bases, numbers)]
+            rights = [[each.right for each in pair] for pair in pairs]
+            if all(len(pair) == 2 for pair in pairs) and (effect := law.effect(rights)):
+                tried += 1
+                if any(_breaks(law.effects[effect], *pair) for pair in pairs):
+                    sentence = f"when {law.when}, {part} should {effect}, but it does not."
+                    broken.append(Cause(simple.name, f"{sentence} {law.advice}"))
+        if len(broken) < max(tried, 2):  # to break every one, as noise does, tells nothing
+            yield from broken
+
+
+def _breaks(effect: Effect, before: Sample, after: Sample) -> bool:
+    """NaN and a wrong shape break every law, and tell nothing about it."""
+    is_sound = all(
+        s.got.shape == s.right.shape and np.isfinite(s.got).all() for s in (before, after)
+    )
+    return is_sound and not same(after.got, effect(before.got))
 
 
 def _is_unmoved(before: Sample, after: Sample) -> bool:

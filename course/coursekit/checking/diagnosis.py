@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coursekit.checking.amounts import plain_factor
+from coursekit.checking.amounts import plain_factor, same
 from coursekit.checking.cases import Case, CaseSet, KnownMistake
 from coursekit.checking.evidence import Evidence, Piece, pieces
 from coursekit.checking.expectations.base import Cause
@@ -40,11 +40,14 @@ def _fit(
     own. So the ordinary cases decide, unless the mistake shows only on an edge case.
     """
     shows_only_on_edges = all(ok for case, ok in zip(cases, known_right) if not case.edge)
+    # Many a fault gives one result every time, so such a mistake must be matched on every case.
+    usual = [got.result for case, got in zip(cases, known.responses) if not case.edge]
+    is_constant = all(isinstance(each, np.ndarray) and same(each, usual[0]) for each in usual)
     agreeing = evidence = 0
     for case, ours, ok, theirs, known_ok in zip(
         cases, responses, right, known.responses, known_right
     ):
-        decides = not case.edge or (shows_only_on_edges and not known_ok)
+        decides = is_constant or not case.edge or (shows_only_on_edges and not known_ok)
         if ok and known_ok:
             agreeing += 1
         elif not ok and not known_ok and _same_fault(case, ours, theirs):

@@ -11,6 +11,7 @@ from coursekit.checking.amounts import Sample
 from coursekit.checking.cases import Case, CaseSet, Simplification
 from coursekit.checking.expectations import Expectation, Parts
 from coursekit.checking.expectations.base import shape_problem
+from coursekit.checking.laws import LAWS
 from coursekit.checking.running import Failure, Response
 
 WHOLE = "your result"
@@ -88,5 +89,6 @@ class Evidence:
         """Those that were run, and on which this part is not right for nothing."""
         for simple, numbers in self.case_set.numbered_simplifications:
             was_run = numbers[-1] < len(self.pieces) and not self.only_edges
-            if was_run and not self.pieces[numbers[-1]][part].expected.is_trivial:
+            is_simpler = was_run and simple.name not in LAWS
+            if is_simpler and not self.pieces[numbers[-1]][part].expected.is_trivial:
                 yield simple, numbers

@@ -2,9 +2,6 @@
 
 from dataclasses import replace
 from itertools import chain, repeat
-from typing import Any
-
-import numpy as np
 
 from coursekit.checking.cases import Case, CaseSet
 from coursekit.checking.causes import general_causes
@@ -25,6 +22,15 @@ ADVICE = {
     "could not be broadcast": "Two shapes do not line up from the right. Try printing both.",
     "mismatch in its core dimension": "In A @ B, A needs as many columns as B has rows.",
     "must be of integer (or boolean) type": "An index must hold integers, and this one does not.",
+    "indices must be integers": "An index must be an integer, and this one is not.",
+    "only integers, slices": "An index must be an integer, and this one is not.",
+    "is out of bounds for axis": "An index runs past the end. Where does its range come from?",
+    "cannot reshape array": "The new shape must hold as many numbers as the old, for any input.",
+    "'NoneType'": "Something here is None, as shuffle, sort, append and a missing `return` give.",
+    "converted to Python scalars": "An array is given where one number is needed, as in `math`.",
+    "converted to a scalar index": "An array is given where one count or index is needed.",
+    "positional argument": "A call's arguments do not match the parameters in its `def`.",
+    "values to unpack": "There are more or fewer names on the left than values on the right.",
     "contains NaN": "scikit-learn refuses missing values here. Fill them in first.",
     "is not defined": "Check the spelling, and that the cell which defines it has been run.",
 }
@@ -82,18 +88,7 @@ def _message(case_set: CaseSet, case: Case, response: Response, causes: list[Cau
 
 def _awkwardness(case: Case, response: Response) -> tuple[bool, bool, int]:
     """The best failure to show is an ordinary case that was really run, and short to write."""
-    return case.edge, response is NOT_REACHED, _size(case.call.args)
-
-
-def _size(value: Any) -> int:
-    if isinstance(value, dict):
-        return _size(list(value.values()))
-    if isinstance(value, list | tuple):
-        return sum(map(_size, value))
-    if isinstance(value, np.ndarray):
-        # Whole numbers are easier to work by hand than decimals.
-        return value.size + 3 * int(np.count_nonzero(value % 1 != 0))
-    return 1
+    return case.edge, response is NOT_REACHED, case.size
 
 
 def _describe(case_set: CaseSet, case: Case, response: Response) -> str:

@@ -121,6 +121,8 @@ def _twice(samples: Samples) -> Iterator[Cause]:
         for name, words, transform in table:
             with suppress(*MISFIT):
                 changed = [replace(s, **{side: transform(getattr(s, side))}) for s in samples]
+                if not any((each.right % 1).any() for each in changed):
+                    continue  # whole numbers are in some simple ratio to many things
                 for cause in factor(changed, formulas_of(samples)):
                     yield Cause(name, f"{words}, except that it also {cause.sentence}")
 
@@ -146,6 +148,13 @@ def _by_argument(samples: Samples) -> Iterator[Cause]:
         for words, way in ways.items():
             if any(_holds(samples, fits, way, name, turn) for turn in (np.asarray, np.transpose)):
                 yield Cause("off_by_an_argument", f"is the right value {words} `{name}`.")
+        if _holds(samples, _is_a_step_from, name):
+            yield Cause("off_by_an_argument", f"is `{name}` plus a multiple of the right value.")
+
+
+def _is_a_step_from(each: Sample, name: str) -> bool:
+    step = replace(each, got=each.got - each.args[name])
+    return each.got.size > 3 and _scaled_along(step, None)
 
 
 def _pattern(samples: Samples) -> Iterator[Cause]:
@@ -201,7 +210,7 @@ def _right_only_at(each: Sample, index: Transform) -> bool:
     return same(each.got, kept)
 
 
-def _scaled_along(each: Sample, axis: int) -> bool:
+def _scaled_along(each: Sample, axis: int | None) -> bool:
     ratios = (each.got * each.right).sum(axis, keepdims=True) / (each.right**2).sum(
         axis, keepdims=True
     )

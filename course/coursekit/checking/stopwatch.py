@@ -19,9 +19,19 @@ class OutOfTime(BaseException):
 
 
 @contextmanager
-def time_limit(cpu: float, wall: float, namespace: dict[str, Any]) -> Iterator[None]:
-    """Past either limit, raise OutOfTime in code whose globals are `namespace`."""
+def time_limit(
+    cpu: float, wall: float, namespace: dict[str, Any]
+) -> Iterator[Callable[[float], None]]:
+    """Past either limit, raise OutOfTime in code whose globals are `namespace`.
+
+    Yields a function that grants so many CPU seconds from now, in the place of what is left.
+    """
     cpu_end, wall_end = time.thread_time() + cpu, time.monotonic() + wall
+
+    def restart(seconds: float) -> None:
+        nonlocal cpu_end
+        cpu_end = time.thread_time() + seconds
+        sys.settrace(tracer)
 
     def raise_again(frame: FrameType, event: str, argument: Any) -> Any:
         if event == "line":
@@ -44,7 +54,7 @@ def time_limit(cpu: float, wall: float, namespace: dict[str, Any]) -> Iterator[N
     caller, tracer = sys._getframe(2), sys.gettrace()
     try:
         with _ticking(on_tick, min(max(cpu / 2, 0.001), TICK)):
-            yield
+            yield restart
     finally:
         sys.settrace(tracer)
 

@@ -4,7 +4,6 @@ The search tries thousands of edited copies of the answer, and any of them may d
 runs in a process of its own, which has copies of the notebook's variables and cannot write a file.
 """
 
-import json
 import os
 import pickle
 import subprocess
@@ -17,39 +16,39 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.checking import Attempt, CaseSet, Failure, attempt
+from coursekit.checking import Attempt, CaseSet, Failure, attempt, plain
 from coursekit.checking.running import ran_out_of_time
 from coursekit.locating.process import MARK
 from coursekit.locating.program import program_of
-from coursekit.locating.search import Job
+from coursekit.locating.search import Finding, Job
 from coursekit.notebook import Checked, Function
 
+CPU_LIMIT = 0.6  # seconds, once the libraries are imported
 WALL_LIMIT = 3.0  # seconds. The search stops itself much sooner, unless the machine is very busy
 MAX_LINES = 3  # more than these would locate nothing
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 
-def lines_to_mend(
+def best_finding(
     function: Function, case_set: CaseSet, latest: Checked, sound: Collection[Function]
-) -> tuple[list[str], bool]:
-    """The lines where one edit does the most good, and whether it mends everything.
+) -> Finding | None:
+    """The lines where an edit does the most good, as one finding.
 
     The functions in `sound` pass checks of their own, so they are not edited.
     """
     responses, shown = latest.attempt.responses, latest.verdict.case
     program = program_of(function, case_set.name, sound)
     if program is None or shown >= len(responses) or ran_out_of_time(responses[shown]):
-        return [], False
-    # To reach a listed mistake is weak evidence, worth having only where there is no other.
-    mistakes = () if latest.verdict.mistake else case_set.mistakes
-    found = _searched(Job(program, replace(case_set, mistakes=mistakes), responses, shown))
-    gains = [set(map(tuple, each["mended"])) for each in found]
-    best = [each for each, gain in zip(found, gains) if not any(gain < other for other in gains)]
-    lines = list(dict.fromkeys(each["line"] for each in sorted(best, key=lambda e: e["place"])))
-    return (lines, all(each["is_all"] for each in best)) if len(lines) <= MAX_LINES else ([], False)
+        return None
+    found = _searched(Job(program, case_set, responses, shown, CPU_LIMIT))
+    best = [each for each in found if not any({*each.mended} < {*other.mended} for other in found)]
+    lines = sorted({line for each in best for line in each.lines})
+    if not 0 < len(lines) <= MAX_LINES:
+        return None
+    return replace(best[0], lines=tuple(lines), is_all=all(each.is_all for each in best))
 
 
-def _searched(job: Job) -> list[dict[str, Any]]:
+def _searched(job: Job) -> list[Finding]:
     start = "from coursekit.locating.process import main; main()"
     environment = {**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     output = b""
@@ -66,7 +65,7 @@ def _searched(job: Job) -> list[dict[str, Any]]:
         except subprocess.TimeoutExpired as expired:
             output = expired.stdout or b""
     lines = output.decode(errors="replace").splitlines()
-    return [json.loads(line.removeprefix(MARK)) for line in lines if line.startswith(MARK)]
+    return [plain.loads(line.removeprefix(MARK)) for line in lines if line.startswith(MARK)]
 
 
 def line_that_changes(function: Function, case_set: CaseSet, tried: Attempt) -> str:

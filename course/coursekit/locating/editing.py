@@ -6,14 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from math import inf
 from typing import Any
 
+FEW_STEPS = 20
+Changes = list[tuple[ast.AST, str, Any]]  # each is a node, one of its fields, and the new value
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Edit:
+    tree: ast.stmt
     line: int
-    changes: list[tuple[ast.AST, str, Any]]  # a node, one of its fields, and the new value
+    changes: Changes
 
     @contextmanager
     def applied(self) -> Iterator[None]:
@@ -24,14 +29,14 @@ class Edit:
                 setattr(*change)
             yield
         finally:
-            for old in olds:
+            for old in reversed(olds):
                 setattr(*old)
 
-    def drops_from(self, tree: ast.AST) -> bool:
+    def drops_something(self) -> bool:
         """Whether some variable is no longer read, or something may be multiplied by 0."""
-        names, numbers = _ingredients(tree)
+        names, numbers = _ingredients(self.tree)
         with self.applied():
-            new_names, new_numbers = _ingredients(tree)
+            new_names, new_numbers = _ingredients(self.tree)
         return bool(names - new_names) or bool((new_numbers - numbers).keys() & {0, inf, -inf})
 
 
@@ -51,41 +56,53 @@ class Scope:
 Rewrite = Callable[[Any, Scope], Iterator[ast.AST]]
 
 
-def _scope(tree: ast.AST) -> Scope:
+def _scopes(tree: ast.AST) -> Callable[[int], Scope]:
+    """By line, since a variable is of no use before the statement that sets it."""
     nodes = list(ast.walk(tree))
     parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
-    stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    stored = [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     read = [n for n in nodes if isinstance(n, ast.Subscript) and isinstance(n.ctx, ast.Load)]
-    items = {ast.dump(item): item for item in read}
-    return Scope(parameters, list(dict.fromkeys([*parameters, *stored])), list(items.values()))
+    items = list({ast.dump(item): item for item in read}.values())
+    # A comprehension may set its variable in a later line than it reads it.
+    ahead = {n for c in nodes if isinstance(c, ast.comprehension) for n in ast.walk(c.target)}
+
+    @cache
+    def scope(line: int) -> Scope:
+        known = [name.id for name in stored if name.lineno <= line or name in ahead]
+        return Scope(parameters, list(dict.fromkeys([*parameters, *known])), items)
+
+    return scope
 
 
 def rewrites(rewrite: Rewrite) -> Callable[[ast.stmt], Iterator[Edit]]:
     """Every way to put one of `rewrite`'s nodes in the place of a node of the tree."""
 
     def edits(tree: ast.stmt) -> Iterator[Edit]:
-        scope = _scope(tree)
-        for parent, field, index, node in list(_places(tree)):
-            for new in rewrite(node, scope):
-                value: Any = ast.fix_missing_locations(ast.copy_location(copy.copy(new), node))
-                if index is not None:
-                    siblings = getattr(parent, field)
-                    value = [*siblings[:index], value, *siblings[index + 1 :]]
-                yield Edit(node.lineno, [(parent, field, value)])
+        scope = _scopes(tree)
+        for node in _editable(tree):
+            for new in map(_placed, rewrite(copy.copy(node), scope(node.lineno))):
+                # The node is changed where it stands, so that two edits can be combined.
+                fields = vars(new) | {name: getattr(node, name) for name in node._attributes}
+                changes: Changes = [(node, "__class__", type(new)), (node, "__dict__", fields)]
+                yield Edit(tree, node.lineno, changes)
 
     return edits
 
 
-def _places(tree: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.expr | ast.stmt]]:
+def _placed(node: ast.AST) -> ast.AST:
+    """The compiler wants a position on every node, and those taken from the answer have one."""
+    for child in ast.iter_child_nodes(node):
+        if child._attributes and not hasattr(child, "lineno"):
+            vars(_placed(child)).update(lineno=1, col_offset=0)
+    return node
+
+
+def _editable(tree: ast.AST) -> list[ast.expr | ast.stmt]:
     """The outermost first. What is printed, raised or asserted is passed over."""
-    parents = [tree]
-    for parent in parents:  # which grows as it is read
-        for field, value in ast.iter_fields(parent):
-            for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
-                if isinstance(node, ast.AST) and not _is_aside(node):
-                    parents.append(node)
-                    if isinstance(node, ast.expr | ast.stmt):
-                        yield parent, field, index, node
+    nodes = [tree]
+    for parent in nodes:  # which grows as it is read
+        nodes += (node for node in ast.iter_child_nodes(parent) if not _is_aside(node))
+    return [node for node in nodes[1:] if isinstance(node, ast.expr | ast.stmt)]
 
 
 def _is_aside(node: ast.AST) -> bool:
@@ -102,7 +119,9 @@ def moves(tree: ast.stmt) -> Iterator[Edit]:
         for i, inner in enumerate(block) if isinstance(block, list) else ():
             before, after = block[:i], block[i + 1 :]  # type: ignore[index]
             if after:
-                yield Edit(inner.lineno, [(parent, "body", [*before, after[0], inner, *after[1:]])])
+                yield Edit(
+                    tree, inner.lineno, [(parent, "body", [*before, after[0], inner, *after[1:]])]
+                )
             if not isinstance(inner, ast.For | ast.While | ast.If):
                 continue
             body = inner.body
@@ -119,8 +138,16 @@ def moves(tree: ast.stmt) -> Iterator[Edit]:
                 (s, [*(b for b in before if b is not s), inner, *after], [s, *body]) for s in before
             ]
             for moved, outside, inside in ways:
-                yield Edit(moved.lineno, [(parent, "body", outside), (inner, "body", inside)])
+                yield Edit(tree, moved.lineno, [(parent, "body", outside), (inner, "body", inside)])
             while isinstance(deeper := body[-1], ast.For | ast.While | ast.If):  # out of several
                 *kept, moved = body = deeper.body
                 outside = [*before, inner, moved, *after]
-                yield Edit(moved.lineno, [(parent, "body", outside), (deeper, "body", kept)])
+                yield Edit(tree, moved.lineno, [(parent, "body", outside), (deeper, "body", kept)])
+
+
+def coarsened(tree: ast.stmt) -> Edit:
+    """With a few steps in the place of hundreds, as in a search along a grid."""
+    constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    counts = [node for node in constants if isinstance(node.value, int) and node.value >= 100]
+    few = [{**vars(node), "value": FEW_STEPS} for node in counts]
+    return Edit(tree, 0, [(node, "__dict__", fields) for node, fields in zip(counts, few)])

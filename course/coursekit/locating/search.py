@@ -1,26 +1,31 @@
-"""Tries one small edit after another, and reports each that mends a failure and breaks nothing."""
+"""Tries one small edit after another, then pairs, and reports what mends and breaks nothing."""
 
+import ast
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import islice, product, starmap, takewhile
+from typing import TypeVar
 
-import numpy as np
-
-from coursekit.checking import Case, CaseSet, Response
+from coursekit.checking import CaseSet, Response
 from coursekit.checking.diagnosis import recognise
 from coursekit.checking.evidence import pieces
-from coursekit.checking.running import respond
-from coursekit.checking.stopwatch import OutOfTime, time_limit
+from coursekit.checking.laws import LAWS
+from coursekit.checking.plain import record
 from coursekit.checking.verdicts import NOT_REACHED
-from coursekit.locating.editing import Edit
-from coursekit.locating.program import Definition, Program
+from coursekit.locating.copies import Copy, Glance
+from coursekit.locating.editing import Edit, coarsened, moves
+from coursekit.locating.program import Program
 from coursekit.locating.repairs import ROUNDS
 
-CPU_LIMIT = 0.6  # seconds, once the libraries are imported
-FEW_DRAWS = 10  # enough to show that most edits of a random function are no use
+GRACE = 0.1  # seconds past the deadline, to confirm an edit that looks promising
+BATCH = 40  # second edits that are tried with one first edit before the next gets its turn
 
+T = TypeVar("T")
 Success = tuple[int, str]  # a case's number, and a part that is right on it
+Goal = tuple[list[int], set[str]]  # cases, and the parts to be right on all of them
 
 
 @dataclass(frozen=True)
@@ -29,133 +34,215 @@ class Job:
     case_set: CaseSet
     responses: tuple[Response, ...]
     shown: int  # the failing case that the student is shown
+    seconds: float  # of CPU time
+
+
+@record
+@dataclass(frozen=True)
+class Finding:
+    lines: tuple[tuple[int, int, str], ...]  # a definition's number, a line's, and its text
+    edits: int  # how many were needed together
+    mended: tuple[Success, ...] = ()
+    is_all: bool = False
 
 
 class Search:
     def __init__(self, job: Job) -> None:
-        self.job, self.namespace = job, job.program.namespace()
-        self.cases = job.case_set.all_cases[: len(job.responses)]
+        self.job, self.cases = job, job.case_set.all_cases[: len(job.responses)]
+        self.copy = Copy(job.program, self.cases)
+        self.suspects = [each for each in reversed(job.program.definitions) if each.may_be_wrong]
         self.judged = range(min(len(job.case_set.cases), len(self.cases)))
-        self.before = [self._right(i, response) for i, response in enumerate(job.responses)]
+        self.before = [self._seen(i, response).right for i, response in enumerate(job.responses)]
         self.parts = set(pieces(self.cases[0], job.responses[0]))
         # On a simplified input, one fault of several may show alone.
         self.simplified = next(
             (
                 list(numbers)
                 for simple, numbers in job.case_set.numbered_simplifications
-                if not simple.length and numbers[-1] < len(self.cases)
+                if not simple.length and simple.name not in LAWS and numbers[-1] < len(self.cases)
                 if all(self.before[i] != self.parts for i in numbers)
             ),
             [],
         )
-        # A glance at the case shown tells whether an edit may have left only a listed mistake.
-        records = (known.responses for known in job.case_set.mistakes)
-        listed = (each[job.shown] for each in records if job.shown < len(each))
-        self.listed = set(map(self._digest, listed)) - {"", self._digest(job.responses[job.shown])}
-        self.latest: dict[int, Response] = {}  # of the edit that is being tried
-        self.deadline = time.process_time() + CPU_LIMIT
-        self.patience = CPU_LIMIT
+        self.by_size = sorted(self.judged, key=lambda i: (self.cases[i].edge, self.cases[i].size))
+        # Edits are compared by what they do to the case shown, and to one more that fails.
+        others = [i for i in self.by_size if self.before[i] != self.parts and i != job.shown]
+        self.probes = [job.shown, *others[:1]]
+        self.shortcuts: list[Edit] = []  # which make a glance quicker
+        self.glances: dict[Edit, Glance] = {}  # at the case shown
+        self.deadline = time.process_time() + job.seconds
 
-    def findings(self) -> Iterator[dict[str, Any]]:
+    def findings(self) -> Iterator[Finding]:
         """Those of the first round that has any: a later round's edits are less like slips."""
-        shown = self.job.shown
-        if self._run(shown) != self.before[shown] or self.before[shown] == self.parts:
-            return  # the copy does not behave as the notebook's answer does
-        began = time.perf_counter()
-        self._run(shown)
-        self.patience = 0.003 + 5 * (time.perf_counter() - began)  # many an edit never ends
-        suspects = [each for each in self.job.program.definitions if each.may_be_wrong]
-        for edits_of in ROUNDS:
-            found = False
-            for place, definition in enumerate(reversed(suspects)):
-                settled = set()  # lines that need no more edits
-                for edit in edits_of(definition.statement):
-                    if time.process_time() > self.deadline:
-                        return
-                    if edit.line not in settled and (result := self._tried(definition, edit)):
-                        mended, is_all = result
-                        found, line = found or bool(mended), definition.cell[edit.line - 1].strip()
-                        if is_all:
-                            settled.add(edit.line)
-                        where = {"line": line, "place": (place, edit.line)}
-                        yield {**where, "mended": sorted(mended), "is_all": is_all}
-                definition.run(self.namespace)
-            if found:
+        with self.copy.timed():
+            if not self._behaves_as_in_the_notebook():
                 return
+            self._set_pace()
+            found: list[Finding] = []
+            for edits_of in ROUNDS:
+                likely, has_a_lead = list(self.glances), bool(found)
+                for finding in self._singly(edits_of):
+                    if finding.mended or not has_a_lead:
+                        found.append(finding)
+                        yield finding
+                if any(each.mended for each in found):
+                    return
+            # The last round's edits are too many to combine.
+            pairs = self._in_time(self._pairs(likely))
+            yield from islice(filter(None, starmap(self._together, pairs)), 1)
 
-    def _tried(self, definition: Definition, edit: Edit) -> tuple[set[Success], bool] | None:
-        try:
-            with edit.applied():
-                definition.run(self.namespace)
-        except Exception:  # the edit made nonsense of it
-            return None
-        if not any(map(self._improves, {self.job.shown, *self.simplified[:1]})):
-            return (set(), False) if self._leaves_a_listed_mistake(definition, edit) else None
-        after = {}
-        for i in (*self.judged, *self.simplified):
-            after[i] = self._run(i)
-            if time.process_time() > self.deadline + 0.1 or not after[i] >= self.before[i]:
+    def _in_time(self, items: Iterable[T]) -> Iterator[T]:
+        return takewhile(lambda _: time.process_time() < self.deadline, items)
+
+    def _seen(self, number: int, response: Response) -> Glance:
+        return Glance(pieces(self.cases[number], response))
+
+    def _behaves_as_in_the_notebook(self) -> bool:
+        shown = self.job.shown
+        return self._seen(shown, self.copy.respond(shown)).right == self.before[shown] != self.parts
+
+    def _set_pace(self) -> None:
+        def seconds(*edits: Edit) -> float:
+            with self.copy.edited(*edits):
+                began = time.thread_time()
+                self.copy.glance(self.job.shown)
+                return time.thread_time() - began
+
+        usual, coarse = seconds(), [coarsened(each.statement) for each in self.suspects]
+        if usual > 0.001 and seconds(*coarse) < usual / 3:
+            self.shortcuts = coarse
+        self.copy.patience = 0.001 + 5 * usual
+
+    def _singly(self, edits_of: Callable[[ast.stmt], Iterator[Edit]]) -> Iterator[Finding]:
+        settled = set()  # the lines that need no more edits
+        for edit in self._in_time(e for each in self.suspects for e in edits_of(each.statement)):
+            if (edit.tree, edit.line) not in settled and (finding := self._alone(edit)):
+                if finding.is_all:
+                    settled.add((edit.tree, edit.line))
+                yield finding
+
+    def _alone(self, edit: Edit) -> Finding | None:
+        with self.copy.edited(*self.shortcuts, edit) as compiles:
+            if not compiles:
                 return None
-        mended = {(i, part) for i in after for part in after[i] - self.before[i]}
-        passed = [i for i in self.judged if after[i] == self.parts and not self.latest[i].changed]
-        if len(passed) == len(self.job.case_set.cases):
-            return {(i, part) for i in after for part in self.parts}, True
-        return (mended, False) if self._is_no_accident(after) else None
+            glance = self.glances[edit] = self.copy.glance(self.job.shown)
+            improves = glance.right > self.before[self.job.shown] or any(
+                self.copy.glance(i).right > self.before[i] for i in self.simplified[:1]
+            )
+            is_listed = any(
+                all(self.copy.glance(i).digest == digest for i, digest in digests.items())
+                for digests in self._listed.get(glance.digest, ())
+            )
+        found = self._confirmed([edit], self._goals) if improves else None
+        return found or (self._leaving_a_listed_mistake(edit) if is_listed else None)
 
-    def _leaves_a_listed_mistake(self, definition: Definition, edit: Edit) -> bool:
+    def _together(self, *edits: Edit) -> Finding | None:
+        with self.copy.edited(*self.shortcuts, *edits) as compiles:
+            improves = compiles and all(
+                self.copy.glance(i).right > self.before[i] for i in self.probes
+            )
+        # Among so many pairs, some are right by chance on a small group.
+        return self._confirmed(edits, self._ordinary_goals) if improves else None
+
+    def _pairs(self, edits: list[Edit]) -> Iterator[tuple[Edit, Edit]]:
+        """First those whose edits, each alone, bring the results nearest to the right ones."""
+        with self.copy.edited(*self.shortcuts):
+            unedited = tuple(map(self.copy.glance, self.probes))
+        by_effect: dict[tuple[Glance, ...], Edit] = {}
+        masked = []  # the other fault may be hiding what these do
+        for edit in self._in_time(edits):
+            effect = unedited
+            if self.glances[edit].returned:
+                with self.copy.edited(*self.shortcuts, edit):
+                    effect = self.glances[edit], *map(self.copy.glance, self.probes[1:])
+            elif unedited[0].returned:
+                continue
+            if effect == unedited or by_effect.setdefault(effect, edit) is not edit:
+                masked.append(edit)
+        effects = sorted(by_effect, key=lambda effect: sum(each.distance for each in effect))
+        firsts = [by_effect[effect] for effect in effects]
+        seconds = [*firsts, *masked]
+        turns = [(i, j) for i in range(len(firsts)) for j in range(i + 1, len(seconds), BATCH)]
+        for i, j in sorted(turns, key=lambda turn: (turn[0] + 1) * (turn[1] + BATCH)):
+            batch = seconds[j : j + BATCH]
+            if j == i + 1:  # a move depends on where the statements stand by then
+                with firsts[i].applied():
+                    batch += moves(firsts[i].tree)
+            yield from ((firsts[i], second) for second in batch)
+
+    @cached_property
+    def _goals(self) -> list[Goal]:
+        """What no single edit reaches by accident."""
+        goals = self._ordinary_goals[:]
+        for kind in {self.cases[i].kind for i in self.judged}:
+            group = [i for i in self.judged if self.cases[i].kind == kind]
+            last = pieces(self.cases[group[-1]], NOT_REACHED)
+            parts = [part for part in last if not last[part].expected.is_trivial]
+            goals += [(group, {part}) for part in parts if len(group) > 1]
+        return goals + [(self.simplified, self.parts)] * bool(self.simplified)
+
+    @cached_property
+    def _ordinary_goals(self) -> list[Goal]:
+        ordinary = [i for i in self.by_size if not self.cases[i].edge]
+        return [(ordinary, {part}) for part in self.parts]
+
+    def _confirmed(self, edits: Sequence[Edit], goals: list[Goal]) -> Finding | None:
+        """If they mend everything, or reach one of the goals and break nothing."""
+
+        @cache
+        def response(i: int) -> Response:
+            is_late = time.process_time() > self.deadline + GRACE
+            return NOT_REACHED if is_late else self.copy.respond(i)
+
+        @cache
+        def after(i: int) -> set[str]:
+            return self._seen(i, response(i)).right
+
+        def reaches(group: list[int], parts: set[str]) -> bool:
+            return not parts <= self.before[group[-1]] and all(parts <= after(i) for i in group)
+
+        numbers = [*self.by_size, *self.simplified]
+        with self.copy.edited(*edits):
+            is_all = len(self.judged) == len(self.job.case_set.cases) and all(
+                after(i) == self.parts and not response(i).changed for i in self.by_size
+            )
+            if is_all:
+                mended = tuple(product(numbers, self.parts))
+            elif any(starmap(reaches, goals)) and all(after(i) >= self.before[i] for i in numbers):
+                mended = tuple((i, part) for i in numbers for part in after(i) - self.before[i])
+            else:
+                return None
+        return Finding(self._lines(*edits), len(edits), mended, is_all)
+
+    @cached_property
+    def _listed(self) -> dict[str, list[dict[int, str]]]:
+        """The listed mistakes' digests on some small cases, by their digest on the case shown."""
+        shown, listed = self.job.shown, defaultdict(list)
+        few = [shown, *(i for i in self.by_size[:4] if not self.cases[i].edge)]
+
+        def digests(responses: Sequence[Response]) -> dict[int, str]:
+            return {i: self._seen(i, responses[i]).digest for i in few if i < len(responses)}
+
+        own = digests(self.job.responses)
+        for theirs in (digests(known.responses) for known in self.job.case_set.mistakes):
+            if theirs != own and theirs.get(shown) and len(set(theirs.values())) > 1:
+                listed[theirs.pop(shown)].append(theirs)
+        return listed
+
+    def _leaving_a_listed_mistake(self, edit: Edit) -> Finding | None:
         """Then it has mended one fault of two, though no result is right yet.
 
         Unless it drops something: to leave a faulty term out is often a listed mistake too.
         """
-        digest = self._digest(self.latest[self.job.shown])
-        if digest not in self.listed or edit.drops_from(definition.statement):
-            return False
-        for i in self.judged:
-            self._run(i)
-        return bool(recognise(self.job.case_set, [self.latest[i] for i in self.judged]))
+        with self.copy.edited(edit):
+            responses = list(map(self.copy.respond, self.judged))
+        is_found = recognise(self.job.case_set, responses) and not edit.drops_something()
+        return Finding(self._lines(edit), 1) if is_found else None
 
-    def _digest(self, response: Response) -> str:
-        """Empty for an error, and for indices and the like, which often agree by chance."""
-        case = self.cases[self.job.shown]
-        arrays = [each.got for each in pieces(case, response).values()]
-        if case.expected.is_trivial or not all(isinstance(each, np.ndarray) for each in arrays):
-            return ""
-        return " ".join(f"{np.abs(each).sum():.4g}" for each in arrays)
-
-    def _improves(self, number: int) -> bool:
-        case, before = self.cases[number], self.before[number]
-        if case.call.repeats > FEW_DRAWS:
-            few = replace(case, call=replace(case.call, repeats=FEW_DRAWS))
-            if not self._run(number, few) > before:
-                return False
-        return self._run(number) > before
-
-    def _is_no_accident(self, after: dict[int, set[str]]) -> bool:
-        """Whether a part that was wrong is now right on a whole group of inputs."""
-        groups = [[i for i in self.judged if not self.cases[i].edge]]
-        for kind in {self.cases[i].kind for i in self.judged}:
-            group = [i for i in self.judged if self.cases[i].kind == kind]
-            if len(group) > 1 and not self.cases[group[-1]].expected.is_trivial:
-                groups.append(group)
-        return any(
-            all(part in after[i] for i in group) and part not in self.before[group[-1]]
-            for group in groups
-            for part in self.parts
-        ) or bool(self.simplified and all(after[i] == self.parts for i in self.simplified))
-
-    def _run(self, number: int, case: Case | None = None) -> set[str]:
-        call = (case or self.cases[number]).call
-        scale = 1 if number == self.job.shown else 20  # the case shown is among the smallest
-        try:
-            with time_limit(scale * self.patience, CPU_LIMIT * 5, self.namespace):
-                response = respond(self.namespace[self.job.program.name], call)
-            self.latest[number] = response
-            return self._right(number, response)
-        except (Exception, OutOfTime):
-            self.latest[number] = NOT_REACHED
-            return set()
-
-    def _right(self, number: int, response: Response) -> set[str]:
-        return {
-            part for part, piece in pieces(self.cases[number], response).items() if piece.is_right
-        }
+    def _lines(self, *edits: Edit) -> tuple[tuple[int, int, str], ...]:
+        return tuple(
+            (place, edit.line, definition.cell[edit.line - 1].strip())
+            for place, definition in enumerate(self.suspects)
+            for edit in edits
+            if edit.tree is definition.statement
+        )
