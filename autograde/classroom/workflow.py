@@ -147,7 +147,8 @@ def export(
         lesson = lesson and directory.course.lesson(lesson).name
         summary = _update(directory, judging, with_parts=bool(feedback))
         done = write_uploads(directory, summary.rows, files, feedback, lesson, column)
-        done.warnings += (str(item) for item in summary.attention if item.kind not in HELD_BACK)
+        told = (*HELD_BACK, "Roster")  # by the export itself
+        done.warnings += (str(item) for item in summary.attention if item.kind not in told)
         return done
 
 

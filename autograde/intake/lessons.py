@@ -98,15 +98,17 @@ def _is_lacked(lesson: str, hand_ins: HandIns, earlier: Sequence[Download]) -> b
 
 
 def _same_assignment(hand_ins: HandIns, earlier: Sequence[Download]) -> str:
-    """The lesson of an earlier download in which most of these students had just these uploads."""
+    """The lesson of an earlier download in which these students had just these uploads.
+
+    Where the LMS stamps its uploads, those that both downloads hold decide; elsewhere, most do.
+    """
     for download in reversed(earlier):
-        if len(download.lessons) == 1:
-            held = set(download.files.values())
-            same = sum(
-                all(i.container[1] in held and not i.old for i in items) for items in hand_ins
-            )
-            if 2 * same > len(hand_ins):
-                return download.lessons[0]
+        stamped = {r.upload for r in download.receipts if r.attempt or r.submitted_at}
+        in_both = ([item for item in own if item.receipt.upload in stamped] for own in hand_ins)
+        telling, held = list(filter(None, in_both)) or hand_ins, set(download.files.values())
+        same = [own for own in telling if all(i.container[1] in held and not i.old for i in own)]
+        if len(download.lessons) == 1 and 2 * len(same) > len(telling):
+            return download.lessons[0]
     return ""
 
 

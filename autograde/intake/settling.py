@@ -69,7 +69,11 @@ def settle(downloads: Sequence[Download]) -> Settled:
         team = receipt.team or (members[0].team if members else "")
         handins[key] = replace(receipt, student=students[upload.sender], team=team)
     by_id = {receipt.student.id: receipt.student for receipt in handins.values()}
-    shared = superseded(handins, teams)
+    # Format 1 had partners marked one by one, and each keeps their mark.
+    apart = {(r.lesson, r.upload) for d in downloads if d.kind == "upgrade" for r in d.receipts}
+    shared = superseded(
+        {k: r for k, r in handins.items() if (r.lesson, r.upload) not in apart}, teams
+    )
     handins = {key: receipt for key, receipt in handins.items() if key not in shared}
     senders = {sent: shared.get(key, key) for sent, key in senders.items()}
     return Settled(handins, by_id, roster, teams, shared, unused, senders)

@@ -233,3 +233,11 @@ def test_one_canvas_student_may_hand_in_many_files(tmp_path):
     files = {f"late_LATE_103_70{n}_{n}.png": b"picture" for n in range(4)}
     [found] = read(as_zip(tmp_path, files | {"late_LATE_103_705_k.ipynb": work(KMEANS)})).receipts
     assert (found.student.id, found.late) == ("late_103", True)
+
+
+def test_one_upload_in_common_shows_the_same_assignment(tmp_path):
+    first = {f"s{n}_10{n}_50{n}_k.ipynb": work(KMEANS, by=str(n)) for n in range(3)}
+    ahead = {f"s{n}_10{n}_60{n}_k.zip": course_folder(work(KMEANS), work(NEXT)) for n in (1, 2)}
+    earlier = [read(as_zip(tmp_path, first))]
+    again = as_zip(tmp_path, dict([*first.items()][:1]) | ahead)
+    assert read(again, earlier=earlier).lessons == [KMEANS]

@@ -100,3 +100,11 @@ def test_no_named_student_gets_anothers_anonymous_work(term):
 @given(downloads("canvas", "anonymous", "blackboard", "moodle"))
 def test_a_download_is_stored_whole(download):
     assert Download.from_json(json.loads(json.dumps(download, default=to_json))) == download
+
+
+def test_partners_whom_format_1_graded_apart_stay_apart():
+    alone = tuple(upload("blackboard", person, KMEANS, 1) for person in (0, 1))
+    alone = tuple(replace(receipt, platform="gradescope") for receipt in alone)
+    together = Download("", "download", tuple(replace(r, team="submission_1") for r in alone))
+    assert len(settle([together]).handins) == 1
+    assert len(settle([Download("", "upgrade", alone), together]).handins) == 2
