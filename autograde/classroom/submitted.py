@@ -18,7 +18,7 @@ from autograde.classroom.directory import ClassDirectory
 from autograde.files import digest, write
 from autograde.intake.archive import File, head_of, is_work, walk
 from autograde.intake.choice import choose_for, passed_over, receipt_for
-from autograde.intake.contents import Keep, inspect_all, is_companion, is_litter
+from autograde.intake.contents import Keep, inspect_all, is_companion, is_document, is_litter
 from autograde.intake.layouts import new_receipt
 from autograde.intake.records import Download, Key, Receipt, Student
 from autograde.intake.times import parse_time
@@ -126,6 +126,8 @@ class Submitted:
         for name, file in found.items():
             if name in wanted and file.digest() == wanted[name]:
                 del wanted[name]
+            elif is_document(file) and self._directory.stored(file.digest()).exists():
+                (folder / name).unlink()  # an earlier hand-in's, and not the instructor's own
             elif name in wanted or (is_companion(file) and not receipt.problem):
                 self._set_aside(file)
                 if name not in wanted:

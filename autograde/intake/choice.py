@@ -7,8 +7,10 @@ from dataclasses import replace
 
 from autograde.intake.contents import LITTER, Item
 from autograde.intake.records import Receipt, Unused
+from autograde.submission.documents import PICTURE
 
 MAX_COMPANIONS = 20
+MAX_DOCUMENTS = 10
 MAX_LISTED_FROM_A_ZIP = 3
 # What browsers and Canvas add to a second file of one name.
 _COPY_NUMBER = re.compile(r"(?: ?\((\d{1,3})\)|-(\d{1,3})|-[\da-f-]{36})(?=\.\w+$)")
@@ -107,7 +109,21 @@ def _companions(item: Item, items: Sequence[Item]) -> dict[str, Item]:
             found["/".join([*below, name])] = other
     names = (name for name in found if _PLAIN_PATH.fullmatch(name))
     nearest = sorted(names, key=lambda name: (not name.endswith(".py"), name.count("/"), name))
-    return {} if item.receipt.problem else {name: found[name] for name in nearest[:MAX_COMPANIONS]}
+    taken = {name: found[name] for name in nearest[:MAX_COMPANIONS]}
+    return {} if item.receipt.problem else _documents(item, items, taken.values()) | taken
+
+
+def _documents(item: Item, items: Sequence[Item], taken: Collection[Item]) -> dict[str, Item]:
+    """What may hold a written answer, wherever it lies and whatever it is called, latest first."""
+    lessons = {one.receipt.lesson for one in items} - {""}
+    found: dict[str, Item] = {}
+    for one in sorted(items, key=_recency, reverse=True):
+        stem, dot, suffix = one.receipt.filename.rpartition(".")
+        is_text = one.companion and suffix.lower() == "txt" and one not in taken
+        if (one.document or is_text) and lesson_meant(one, lessons) in ("", item.receipt.lesson):
+            found.setdefault(re.sub(r"[^\w .()-]", "_", stem)[:50] + dot + suffix, one)
+    names = sorted(found, key=lambda name: bool(PICTURE.fullmatch(name)))
+    return {name: found[name] for name in names[:MAX_DOCUMENTS]}
 
 
 def _unused(item: Item, chosen: dict[str, Item]) -> Unused:

@@ -25,6 +25,7 @@ from autograde.intake.archive import (
 from autograde.intake.layouts import lms_layout
 from autograde.intake.records import Receipt
 from autograde.submission import Cell, Notebook, Unreadable, read_notebook
+from autograde.submission.documents import DOCUMENT
 from autograde.submission.recognition import has_a_signature, is_surely, recognise, share_attempted
 
 MAX_ZIP_NESTING = 2  # a student's zip, and a zip inside that
@@ -34,6 +35,7 @@ BYTES_PER_PROCESS = 8 * MB  # less than this is read sooner than a process start
 
 KIT = "coursekit"
 LITTER = "it is a system file"
+NO_NOTEBOOK = "it is not a notebook (.ipynb)"
 FOREIGN = "it is not a notebook of this course"
 # A dot and a space begin no hidden file, but the Moodle folder of someone who has a single name.
 _LITTER = re.compile(r"(?i)\.\S.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|.*:Zone\.Identifier")
@@ -56,6 +58,7 @@ class Item:
     likely: bool = False  # not sure, but it has an exercise's signature
     broken: bool = False  # it was meant as a notebook, but is none
     companion: bool = False  # code or data that a notebook beside it may use
+    document: bool = False  # such as a PDF, which may hold a written answer
     old: bool = False  # the class has this very notebook from another upload of the student's
 
 
@@ -71,6 +74,10 @@ def is_kit(file: File) -> bool:
 def is_companion(file: File) -> bool:
     is_small = file.size <= MAX_COMPANION_BYTES
     return bool(is_small and _COMPANION.fullmatch(file.name) and file.name not in _NBGRADERS)
+
+
+def is_document(file: File) -> bool:
+    return bool(DOCUMENT.fullmatch(file.name))
 
 
 def inspect_all(
@@ -143,8 +150,11 @@ def _inspect(file: File, receipt: Receipt, course: Course, keep: Keep) -> Iterat
                 content = file.read()
                 kept = replace(item.receipt, digest=keep(content) if nesting else whole[1])
                 yield _notebook(Item(kept, whole, companion=is_companion(file)), content, course)
+            elif is_document(file):
+                kept = replace(item.receipt, digest=keep(file.read()) if nesting else whole[1])
+                yield _refused(Item(kept, whole, document=True), NO_NOTEBOOK)
             else:
-                yield _refused(item, "it is not a notebook (.ipynb)")
+                yield _refused(item, NO_NOTEBOOK)
         except Refused as cause:
             yield _refused(item, str(cause))
 
@@ -181,5 +191,5 @@ def _student_zip(file: File, nesting: int) -> list[File]:
 
 
 def _cost(member: File) -> int:
-    is_read = _WORTH_READING.fullmatch(member.name) or is_companion(member)
+    is_read = _WORTH_READING.fullmatch(member.name) or is_companion(member) or is_document(member)
     return member.size if is_read and member.size <= MAX_FILE_BYTES else 0

@@ -15,8 +15,10 @@ from autograde.judge.runs import Runner, Services
 from autograde.judge.scoring import Scorer
 from autograde.results import NotebookResult, Result
 from autograde.submission import Notebook, Unreadable, read_notebook
+from autograde.submission.documents import DOCUMENT, as_an_answer
 from autograde.submission.layout import Layout, disturbances
 from autograde.submission.parsing import parse_cell
+from autograde.submission.prose import is_a_sentence
 
 
 class Examiner:
@@ -58,7 +60,8 @@ class Examiner:
             self._require_runnable(name, source)
         cells, names = code_cells(notebook, paper.lesson), paper.lesson.exercise_names
         extraction = self._services.read("extract", cells, names, list(job.tests.values()))
-        files = {**job.files, **{n: text.encode() for n, text in extraction.modules.items()}}
+        files = {name: data for name, data in job.files.items() if not DOCUMENT.fullmatch(name)}
+        files |= {name: text.encode() for name, text in extraction.modules.items()}
         with closing(Runner(self._services, paper, files)) as runner:
             scorer = Scorer(runner, notebook, cells, extraction)
             for name in names:
@@ -102,6 +105,8 @@ def _written_answers(notebook: Notebook, paper: Paper, job: Job) -> Iterator[tup
     own = [question.name for question in paper.lesson.questions]
     for name in own:
         text, repair = paper.layout.written_answer(notebook, name)
+        if not is_a_sentence(text):
+            text = f"{text}\n\n{as_an_answer(job.files)}".strip()
         yield Result(name, "question", None if text else 0.0, answer=text), repair
     # An answer to the instructor's own question may be in another cell, so a person always looks.
     for name in (name for name in job.questions if name not in own):

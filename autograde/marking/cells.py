@@ -10,6 +10,7 @@ from autograde.lesson import Lesson
 from autograde.pages.markup import picture, render
 from autograde.pages.render import shortened
 from autograde.results import NotebookResult, Result
+from autograde.submission.documents import documents
 from autograde.submission.notebook import Cell, Unreadable, read_notebook
 
 MAX_CELLS = 200
@@ -23,7 +24,19 @@ def answer_html(result: Result, path: Path) -> Markup:
     cells = _cells(path) if "attachment:" in result.answer else ()
     # Jupyter calls every pasted picture image.png, so only the answer's own cells will do.
     own = [cell for cell in cells if cell.grade_id == result.name or cell.source in result.answer]
-    return render(result.answer, {name: each for c in own for name, each in c.attachments.items()})
+    pictures = {name: each for cell in own for name, each in cell.attachments.items()}
+    return render(result.answer, pictures) + _documents(path.parent)
+
+
+def _documents(folder: Path) -> Markup:
+    """The folder is named after the student, so it is shown only when asked for."""
+    files = (
+        file for file in sorted(folder.rglob("*")) if file.is_file() and file.suffix != ".ipynb"
+    )
+    beside = {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+    names = ", ".join(name for name, _ in documents(beside))
+    where = Markup("<details><summary>Where to open {}</summary>In the class's {}/</details>")
+    return where.format(names, "/".join(folder.parts[-3:])) if names else Markup()
 
 
 def other_cells(path: Path, lesson: Lesson, graded: NotebookResult) -> Markup:

@@ -1,30 +1,17 @@
 """Compare a notebook with the one that was handed out: written answers, and what was disturbed."""
 
-import keyword
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from autograde.lesson import Lesson
 from autograde.submission.notebook import Cell, Notebook
+from autograde.submission.prose import holds_prose, is_a_sentence
 
 PLACEHOLDER = "YOUR ANSWER HERE"
 OPENING = 60  # the characters that identify a cell when the rest of it was edited
 MAX_PICTURES = 20
 MAX_LINES = 200  # of a cell that was handed out
-SENTENCE = 8  # words
-
-_WORD_PAIR = re.compile(r"\b(?=([^\W\d_]{2,30}) ([^\W\d_]{2,30})\b)")
-_SPACED_WORD = re.compile(r"(?<!\S)[^\W\d_]{1,30}[,.!?]?(?= [^\W\d_]|$)", re.MULTILINE)
-_REMARK = re.compile(
-    r"""(?mx)
-    (?<!["'])\#[ \t]*[^\W\d_]                                 # a comment
-    | ^[ \t]*(?:\w+[ ]?=[ ]?|print\()?f?["']{1,3}\s?[^\W\d_]  # a string: bare, stored or printed
-    | ^[^\W\d_][^\n()\[\]=:]*(?:[^\W\d_][.!]|,[ ]\w+[ ][\w ]+)$  # a sentence
-    | \A[A-Z][a-z]{3,}\Z                                      # a word alone
-    """
-)
-_UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{4}")
 
 
 def disturbances(notebook: Notebook, lesson: Lesson) -> Iterator[str]:
@@ -61,18 +48,18 @@ class Layout:
             for p in range(anchor + 1, following):
                 if self._is_the_lessons(cells[p]):
                     break
-                is_text = cells[p].kind != "code" or _holds_prose(cells[p].source)
+                is_text = cells[p].kind != "code" or holds_prose(cells[p].source)
                 if is_text or (not marked and p == anchor + 1):
                     texts.setdefault(p, cells[p].source)
         texts = {p: text.replace(PLACEHOLDER, "").strip() for p, text in sorted(texts.items())}
         # A blank answer scores 0 unseen, and "see below" would too, so any prose may be the answer.
         start = self._start_of_question(notebook, min(texts, default=0))
-        if not _is_a_sentence(" ".join(texts.values())):
+        if not is_a_sentence(" ".join(texts.values())):
             below = (p for p in range(start, len(cells)) if not texts.get(p))
             texts |= {p: self._added_prose(cells[p]) for p in below}
         if not any(texts.values()):
             above = {p: self._added_prose(cells[p]) for p in range(start)}
-            texts = {p: text for p, text in above.items() if _is_a_sentence(text)}
+            texts = {p: text for p, text in above.items() if is_a_sentence(text)}
         found = sorted(p for p, text in texts.items() if text)
         text = "\n\n".join(dict.fromkeys(_with_pictures(texts[p], cells[p]) for p in found))
         in_place = len(found) == 1 and found[0] in marked and cells[found[0]].kind == "markdown"
@@ -104,7 +91,7 @@ class Layout:
             return ""
         if _is_code_to_grade(cell, self._lesson):
             after = re.split(r"(?m)^(?:[ \t]|def ).*\n?", cell.source)[-1].strip()
-            return after if _holds_prose(after) and _is_a_sentence(after) else ""
+            return after if holds_prose(after) and is_a_sentence(after) else ""
         ends = range(min(len(lines), MAX_LINES), 0, -1)
         end = next((n for n in ends if self._lesson.was_handed_out("\n".join(lines[:n]))), 0)
         text = "\n".join(lines[end:])
@@ -112,7 +99,7 @@ class Layout:
             original = self._by_id.get(cell.id) or self._by_opening.get(_opening(cell))
             text = _typed_into(cell.source, original.source) if original else ""
         text = text.replace(PLACEHOLDER, "").strip()
-        return text if cell.kind != "code" or _holds_prose(text) else ""
+        return text if cell.kind != "code" or holds_prose(text) else ""
 
     def _is_the_lessons(self, cell: Cell) -> bool:
         if cell.grade_id or cell.id in self._by_id or _opening(cell) in self._by_opening:
@@ -144,20 +131,6 @@ def _is_code_to_grade(cell: Cell, lesson: Lesson) -> bool:
     if cell.kind != "code" and cell.source.lstrip().startswith("def "):
         return True
     return any(f"def {name}(" in cell.source for name in lesson.exercise_names)
-
-
-def _is_a_sentence(text: str) -> bool:
-    """Whether it says more than a name, a heading or a label on some code does."""
-    return len(_SPACED_WORD.findall(text)) + 2 * len(_UNSPACED_SCRIPT.findall(text)) >= SENTENCE
-
-
-def _holds_prose(code: str) -> bool:
-    """Whether it has a remark, or two words side by side, as Python has only beside a keyword."""
-    code = re.sub(r"(?m)^[ \t]*(?:[%!]|(?:from [\w.]+ )?import |def ).*", "", code)
-    pairs = (found.groups() for found in _WORD_PAIR.finditer(code))
-    has_pair = any(not any(map(keyword.iskeyword, pair)) for pair in pairs)
-    is_all_comment = not re.search(r"(?m)^[ \t]*[^#\s]", code) and "#" in code
-    return has_pair or is_all_comment or bool(_REMARK.search(code) or _UNSPACED_SCRIPT.search(code))
 
 
 def _with_pictures(text: str, cell: Cell) -> str:

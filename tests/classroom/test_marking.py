@@ -1,11 +1,14 @@
 """Manual marks, the policy and the export: what reaches a total, and when it is final."""
 
 import random
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import pytest
 
 from autograde.classroom import workflow
+from autograde.marking.opening import open_queues
 from tests.classroom.classes import (
     ALL_POINTS,
     CODE_POINTS,
@@ -163,3 +166,26 @@ def test_export_uses_the_marks_and_policy_of_the_moment(room, tmp_path):
     assert float(room.grades["late_12"]["late_penalty"]) == ALL_POINTS / 4
     with zipfile.ZipFile(pages) as archive:
         assert export.pages == len(archive.namelist()) == 2
+
+
+def test_an_answer_in_another_file_reaches_a_marker_who_is_told_where(room):
+    words = "Metres and grams differ in size, so one of them rules the distance."
+    beside = {"a/report.pdf": b"%PDF", "b/answers.txt": words.encode("utf-16")}
+    beside |= {"c/numbers.txt": b"1 2 3", "c/README.md": f"{words} coursekit".encode()}
+    work = {f"{name}/k.ipynb": notebook(None) for name in "abc"} | beside
+    room.grade(room.download(work))
+    assert [room.standing(name)[0] for name in "abc"] == ["needs_marking"] * 2 + ["graded"]
+    queues = open_queues(room.root, room.judging)
+    with closing(sqlite3.connect(room.root / "gradebook.db")) as db:
+        works = queues.queue(db, LESSON, QUESTION.name)["waiting"]
+        shown = "".join(each["html"] for each in queues.answers(db, works, [QUESTION.name]))
+    assert all(text in shown for text in (words, "report.pdf", f"submitted/a/{LESSON}/"))
+    assert (room.root / "submitted" / "a" / LESSON / "report.pdf").read_bytes() == b"%PDF"
+
+    room.mark("a", 1)
+    room.refresh()
+    assert room.standing("a") == ("graded", CODE_POINTS + 1)
+    room.grade(room.download(work | {"a/report.pdf": b"%PDF, rewritten"}))
+    assert room.standing("a")[0] == "needs_marking"
+    room.grade(a=notebook("Typed in."))
+    assert not (room.root / "submitted" / "a" / LESSON / "report.pdf").exists()

@@ -205,7 +205,7 @@ def test_plain_folder(download):
     assert list(uploads) == ["Beta O'Two", "alpha.one", "delta", "gamma"]
     assert not any(upload.problem for upload in uploads.values())
     urgent = [path.rpartition("/")[2] for path, file in unused.items() if not file.routine]
-    assert (len(unused), urgent) == (5, ["k-checkpoint.ipynb", "notes.txt"])
+    assert (len(unused), urgent) == (4, ["k-checkpoint.ipynb", "notes.txt"])
 
 
 @pytest.mark.parametrize(
@@ -275,6 +275,21 @@ def test_brightspace_in_another_language(tmp_path, written):
 def test_a_brightspace_date_in_doubt_is_refused(tmp_path, written):
     with pytest.raises(UserError, match=f"{written}.*English"):
         receipts(as_zip(tmp_path, {f"71-900 - Alpha One - {written}/k.ipynb": GOOD}))
+
+
+def test_documents_go_with_a_notebook_wherever_they_lie(download):
+    inside = {"code/k.ipynb": GOOD, "text/Zoë's, final.docx": b"doc", "answers.txt": b"words"}
+    inside |= {"next.ipynb": notebook(START), f"{START}.pdf": b"another's"}
+    large = b"%PDF" * 2**19
+    files = {
+        "a_101_501_k.ipynb": GOOD,
+        "a_101_502_report.pdf": large,
+        "b_102_505_work.zip": zipped(inside),
+    }
+    assert [found.files for found in receipts(download(files))] == [
+        (("report.pdf", digest(large)),),
+        (("Zoë_s_ final.docx", digest(b"doc")), ("answers.txt", digest(b"words"))),
+    ]
 
 
 def test_code_and_data_beside_a_notebook_go_with_it(download):

@@ -1,0 +1,32 @@
+"""Tell a student's words from their code."""
+
+import keyword
+import re
+
+SENTENCE = 8  # words
+
+_WORD_PAIR = re.compile(r"\b(?=([^\W\d_]{2,30}) ([^\W\d_]{2,30})\b)")
+_SPACED_WORD = re.compile(r"(?<!\S)[^\W\d_]{1,30}[,.!?]?(?= [^\W\d_]|$)", re.MULTILINE)
+_REMARK = re.compile(
+    r"""(?mx)
+    (?<!["'])\#[ \t]*[^\W\d_]                                 # a comment
+    | ^[ \t]*(?:\w+[ ]?=[ ]?|print\()?f?["']{1,3}\s?[^\W\d_]  # a string: bare, stored or printed
+    | ^[^\W\d_][^\n()\[\]=:]*(?:[^\W\d_][.!]|,[ ]\w+[ ][\w ]+)$  # a sentence
+    | \A[A-Z][a-z]{3,}\Z                                      # a word alone
+    """
+)
+_UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{4}")
+
+
+def is_a_sentence(text: str) -> bool:
+    """Whether it says more than a name, a heading or a label on some code does."""
+    return len(_SPACED_WORD.findall(text)) + 2 * len(_UNSPACED_SCRIPT.findall(text)) >= SENTENCE
+
+
+def holds_prose(code: str) -> bool:
+    """Whether it has a remark, or two words side by side, as Python has only beside a keyword."""
+    code = re.sub(r"(?m)^[ \t]*(?:[%!]|(?:from [\w.]+ )?import |def ).*", "", code)
+    pairs = (found.groups() for found in _WORD_PAIR.finditer(code))
+    has_pair = any(not any(map(keyword.iskeyword, pair)) for pair in pairs)
+    is_all_comment = not re.search(r"(?m)^[ \t]*[^#\s]", code) and "#" in code
+    return has_pair or is_all_comment or bool(_REMARK.search(code) or _UNSPACED_SCRIPT.search(code))
