@@ -23,6 +23,7 @@ class Hold(StrEnum):
 
     PACKAGE = "package"
     FILE = "file"
+    IMPORT = "import"
     VERSION = "version"
     CONFINED = "confined"
     UNFINISHED = "unfinished"
@@ -34,6 +35,7 @@ class Hold(StrEnum):
         return {
             Hold.PACKAGE: "it needs a package that the grader lacks",
             Hold.FILE: "it needs a file that was not handed in",
+            Hold.IMPORT: "it works only with an import whose cell may have been deleted",
             Hold.VERSION: "it may rely on another version of Python or of a library",
             Hold.CONFINED: "it tries something that the grader does not allow",
             Hold.UNFINISHED: "the grader could not run the whole notebook within its limits",

@@ -12,6 +12,7 @@ from autograde.judge.runs import Runner
 from autograde.judge.trials import Trial, mendings, on_hidden_cases, on_visible_cases
 from autograde.results import Hold, Outcome, Result
 from autograde.submission import Notebook
+from autograde.submission.lost_imports import with_lost_imports
 from autograde.submission.programs import Answer, CellText, Extraction, Program
 
 
@@ -62,34 +63,57 @@ class Scorer:
         self, name: str, answer: Answer, sliced: Trial | None
     ) -> tuple[Trial | None, Result]:
         """At an answer whose slice lost points, or that has none."""
-        signs, best = saved_signs(self._notebook, name), sliced
-        visible = on_visible_cases(self._runner, name, best) if best and not best.is_sound else None
-        if best and visible and (visible.share > best.share or visible.raised < best.raised):
-            # An earlier answer may have spoilt the worker that it shared.
-            self._runner.retire(hidden=True)
-            best = on_hidden_cases(self._runner, name, best.program, best.mended)
+        signs, best, visible = saved_signs(self._notebook, name), sliced, None
+        if sliced and not sliced.is_sound:
+            visible = on_visible_cases(self._runner, name, sliced)
+            best = self._unspoilt(name, sliced, visible)
         is_doubtful = _is_doubtful(answer, sliced, visible, signs) and not (best and best.is_right)
-        for program in self._replays(name) if is_doubtful else ():
+        replayed = list(self._replay(name, sliced)) if is_doubtful else []
+        is_unfinished = is_doubtful and not self._is_replayable
+        for trial in replayed:
+            best = trial if _is_better(trial, best) else best
+        is_newer = self._is_newer(name, answer)
+        if not best:
+            result = unattempted(name, answer)
+            return None, hold(result, _failed_loading(replayed), signs, is_newer, is_unfinished)
+
+        best = self._with_all_mended(name, best, answer)
+        # A saved check that fails shows that home lacked the import too.
+        imported = self._with_lost_imports(name, best) if signs != {"✗"} else None
+        if imported and signs:
+            best = imported
+            self.repairs.append(f"{name} was graded with an import that the notebook has lost.")
+        if best.is_sound:
+            held = None if best.is_right else self._hold_of_score(name, best, signs, is_unfinished)
+            return best, replace(result_of(name, best, None), held=held)
+        if best is not sliced:
+            visible = on_visible_cases(self._runner, name, best)
+        result = hold(result_of(name, best, visible), visible, signs, is_newer, is_unfinished)
+        return best, replace(result, held=Hold.IMPORT) if imported and not signs else result
+
+    def _unspoilt(self, name: str, hidden: Trial, visible: Trial) -> Trial:
+        """Run again if an earlier answer may have spoilt the worker that this one shared."""
+        if visible.share <= hidden.share and visible.raised >= hidden.raised:
+            return hidden
+        self._runner.retire(hidden=True)
+        return on_hidden_cases(self._runner, name, hidden.program, hidden.mended)
+
+    def _replay(self, name: str, sliced: Trial | None) -> Iterator[Trial]:
+        """A trial of each order in which the cells may have run, until one is right."""
+        for program in self._replays(name):
             trial = self._try(name, program)
             if trial.was_killed and not (sliced and sliced.stopped):
                 self._is_replayable = False  # scratch work is to blame, and would be again
-            elif trial.is_an_attempt and (not best or _is_better(trial, best)):
-                best = trial
-            elif not best and not trial.ran:
-                problems = (*visible.problems, *trial.problems) if visible else trial.problems
-                visible = replace(trial, problems=tuple(filter(is_missing_code, problems)))
+                return
+            yield trial
             if trial.is_right:
-                break
-        if best and best.is_an_attempt and not best.is_sound:
-            best = self._with_all_mended(name, best, answer)
-        is_unfinished = is_doubtful and not self._is_replayable
-        if best and best.is_sound:
-            held = None if best.is_right else self._hold_of_score(name, best, signs, is_unfinished)
-            return best, replace(result_of(name, best, None), held=held)
-        if best and best is not sliced:
-            visible = on_visible_cases(self._runner, name, best)
-        result = result_of(name, best, visible) if best else unattempted(name, answer)
-        return best, hold(result, visible, signs, self._is_newer(name, answer), is_unfinished)
+                return
+
+    def _with_lost_imports(self, name: str, best: Trial) -> Trial | None:
+        """None unless they earn it more."""
+        program = with_lost_imports(best.program, best.errors)
+        trial = self._try(name, program) if program else best
+        return trial if trial.share > best.share else None
 
     def _hold_of_score(
         self, name: str, best: Trial, signs: set[str], is_unfinished: bool
@@ -117,7 +141,7 @@ class Scorer:
         """
         called = answer.slice.exercises if answer.slice else ()
         used = tuple(result.name for result in self.results if result.name in called)
-        if best.stopped or set(used) <= set(best.mended):
+        if best.is_sound or best.stopped or not best.is_an_attempt or set(used) <= set(best.mended):
             return best
         retried = on_hidden_cases(self._runner, name, best.program, used)
         return retried if retried.share > best.share else best
@@ -138,11 +162,21 @@ class Scorer:
         )
 
 
-def _is_better(trial: Trial, best: Trial) -> bool:
-    """Another draft must earn more, or its mistake would hide why the last one failed here."""
+def _is_better(trial: Trial, best: Trial | None) -> bool:
+    if not (best and trial.is_an_attempt):
+        # Where neither defines the function, only a replay's errors can say why.
+        return trial.is_an_attempt or bool(best and not best.ran and not trial.ran)
+    # Another draft must earn more, or its mistake would hide why the last one failed here.
     if best.ran and trial.program.code != best.program.code:
         return trial.share > best.share
     return trial.rank > best.rank
+
+
+def _failed_loading(trials: Sequence[Trial]) -> Trial | None:
+    """Of the replays that found no answer, with only the errors that may have lost them one."""
+    empty = [trial for trial in trials if not trial.ran]
+    problems = (problem for trial in empty for problem in trial.problems)
+    return replace(empty[-1], problems=tuple(filter(is_missing_code, problems))) if empty else None
 
 
 def _is_doubtful(

@@ -58,6 +58,16 @@ class Trial:
         return bool(self.failures) and not self.stopped
 
     @property
+    def misses_a_name(self) -> bool:
+        return not self.verdict or any(failure.kind == "NameError" for failure in self.failures)
+
+    @property
+    def errors(self) -> list[str]:
+        """The answer's own, and those of the statements it needs. A missing name may be any's."""
+        own = dict.fromkeys(f"{failure.kind}: {failure.text}" for failure in self.failures)
+        return [*own, *(self.problems if self.misses_a_name else self.unmet)]
+
+    @property
     def is_known_mistake(self) -> bool:
         """Whether it all ran, and gave just what one of the exercise's mistakes gives."""
         return self.is_recognised and not (self.failures or self.unmet)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from autograde.files import digest
-from autograde.submission.prose import is_a_sentence
+from autograde.submission.prose import holds_prose
 
 MAX_QUOTED = 20_000  # characters of one file
 
@@ -19,8 +19,9 @@ def documents(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
         if _PLAIN_TEXT.fullmatch(name):
             is_wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))  # as Notepad may save it
             text = data[: 4 * MAX_QUOTED].decode("utf-16" if is_wide else "utf-8-sig", "replace")
-            is_handouts = name.endswith("README.md") and "coursekit" in text
-            if is_a_sentence(text) and not is_handouts and not text.startswith("{"):
+            is_handouts = name == "README.md" and "coursekit" in text
+            is_data = name == "requirements.txt" or text.startswith("{")
+            if holds_prose(text) and not (is_handouts or is_data):
                 yield name, text[:MAX_QUOTED].replace("\0", "").strip()
         elif DOCUMENT.fullmatch(name):
             yield name, ""

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import cached_property
+from itertools import chain, pairwise
 
 from autograde.lesson import Lesson
 from autograde.submission.notebook import Cell, Notebook
-from autograde.submission.prose import holds_prose, is_a_sentence
+from autograde.submission.prose import answers_in_remarks, holds_prose, is_a_sentence
 
 PLACEHOLDER = "YOUR ANSWER HERE"
 OPENING = 60  # the characters that identify a cell when the rest of it was edited
@@ -91,7 +92,9 @@ class Layout:
             return ""
         if _is_code_to_grade(cell, self._lesson):
             after = re.split(r"(?m)^(?:[ \t]|def ).*\n?", cell.source)[-1].strip()
-            return after if holds_prose(after) and is_a_sentence(after) else ""
+            if holds_prose(after) and is_a_sentence(after):
+                return after
+            return "\n\n".join(answers_in_remarks(cell.source, self._lines))
         ends = range(min(len(lines), MAX_LINES), 0, -1)
         end = next((n for n in ends if self._lesson.was_handed_out("\n".join(lines[:n]))), 0)
         text = "\n".join(lines[end:])
@@ -100,6 +103,13 @@ class Layout:
             text = _typed_into(cell.source, original.source) if original else ""
         text = text.replace(PLACEHOLDER, "").strip()
         return text if cell.kind != "code" or holds_prose(text) else ""
+
+    @cached_property
+    def _lines(self) -> set[str]:
+        """Of the exercises, in any edition."""
+        published = (self._lesson.published.get(name, ()) for name in self._lesson.exercise_names)
+        texts = chain((cell.source for cell in self._blank.cells), *published)
+        return {line.strip() for text in texts for line in text.split("\n")}
 
     def _is_the_lessons(self, cell: Cell) -> bool:
         if cell.grade_id or cell.id in self._by_id or _opening(cell) in self._by_opening:

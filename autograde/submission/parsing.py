@@ -63,7 +63,9 @@ def parse_cell(source: str, number: int = 0) -> ParsedCell:
 def _without_magics(cell: ParsedCell, source: str) -> str:
     if magic := _CELL_MAGIC.match(source):
         source = "\n" * magic[0].count("\n") + source[magic.end() :]
-        if magic[1] in ("writefile", "file") and (name := re.search(r"(\w+\.\w+)\W*$", magic[2])):
+        if magic[1] in ("writefile", "file") and (
+            name := re.search(r"(\w[\w/]*\.\w+)\W*$", magic[2])
+        ):
             cell.module = name[1], source
         if magic[1] not in _MAGICS_AROUND_PYTHON:
             return ""

@@ -35,6 +35,10 @@ class Program:
     helpers: tuple[str, ...]  # the names that this code binds and uses
     is_replay: bool = False
 
+    @property
+    def source(self) -> str:
+        return "\n".join(step.source for step in self.steps)
+
 
 @record
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 import keyword
 import re
+from collections.abc import Container, Iterator
 
-SENTENCE = 8  # words
+SENTENCE, PARAGRAPH = 8, 20  # words
 
 _WORD_PAIR = re.compile(r"\b(?=([^\W\d_]{2,30}) ([^\W\d_]{2,30})\b)")
 _SPACED_WORD = re.compile(r"(?<!\S)[^\W\d_]{1,30}[,.!?]?(?= [^\W\d_]|$)", re.MULTILINE)
@@ -15,12 +16,15 @@ _REMARK = re.compile(
     | \A[A-Z][a-z]{3,}\Z                                      # a word alone
     """
 )
+_DOCSTRING_OR_COMMENTS = re.compile(r"(\"{3}|'{3})(?s:.*?)\1|#.*(?:\n[ \t]*#.*)*")
+_LABEL = re.compile(r"(?i)\b(question|(written|my) answer|own words|(answer|report|Q\d*) ?:)")
+_DOCUMENTATION = re.compile(r"(?m)^(Args|Arguments|Parameters|Returns):?$|^:(param|return)")
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{4}")
 
 
 def is_a_sentence(text: str) -> bool:
     """Whether it says more than a name, a heading or a label on some code does."""
-    return len(_SPACED_WORD.findall(text)) + 2 * len(_UNSPACED_SCRIPT.findall(text)) >= SENTENCE
+    return _count_words(text) >= SENTENCE
 
 
 def holds_prose(code: str) -> bool:
@@ -30,3 +34,18 @@ def holds_prose(code: str) -> bool:
     has_pair = any(not any(map(keyword.iskeyword, pair)) for pair in pairs)
     is_all_comment = not re.search(r"(?m)^[ \t]*[^#\s]", code) and "#" in code
     return has_pair or is_all_comment or bool(_REMARK.search(code) or _UNSPACED_SCRIPT.search(code))
+
+
+def answers_in_remarks(code: str, given: Container[str]) -> Iterator[str]:
+    """Each docstring or run of comments that is labelled as an answer, or is a whole paragraph."""
+    for found in _DOCSTRING_OR_COMMENTS.finditer(code):
+        own = (line.strip() for line in found[0].split("\n") if line.strip() not in given)
+        text = "\n".join(line.strip("#\"' ") for line in own).strip()
+        is_paragraph = _count_words(text) >= PARAGRAPH and re.search(r"\w[.;?]\s+\w", text)
+        is_labelled = _LABEL.search(text) and is_a_sentence(text)
+        if is_labelled or (is_paragraph and not _DOCUMENTATION.search(text)):
+            yield text
+
+
+def _count_words(text: str) -> int:
+    return len(_SPACED_WORD.findall(text)) + 2 * len(_UNSPACED_SCRIPT.findall(text))

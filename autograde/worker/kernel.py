@@ -4,6 +4,7 @@ import __future__
 
 import linecache
 import math
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -17,6 +18,9 @@ from coursekit.checking.stopwatch import time_limit
 
 MAX_PROBLEM = 300
 
+# Left to choose how often to run its code, it takes seconds.
+_TIMEIT = re.compile(r"""_magic\('timeit', ['"](?!.*-[nr] ?\d)""")
+
 
 def define(
     program: Program, proxies: Mapping[str, Any], cpu: float
@@ -28,6 +32,7 @@ def define(
     stand_ins.make_repeatable()
     if program.is_replay:
         stand_ins.supply_missing_packages()
+        stand_ins.pretend_folders()
         other_versions.supply_names()
         namespace, run = shell().user_ns, _run_in_ipython
         steps = [step for cell in program.steps for step in _statements(cell, program.exercises)]
@@ -80,6 +85,7 @@ def shell() -> Any:
 
     settings = Config(HistoryManager={"enabled": False}, ScriptMagics={"script_magics": []})
     made = Shell.instance(config=settings)
+    made.user_ns.pop("open", None)  # IPython's own would pass by the stand-in
     made.compile.flags |= __future__.annotations.compiler_flag
     made.ast_transformers.append(other_versions.OlderNumpy())
     return made
@@ -87,7 +93,7 @@ def shell() -> Any:
 
 def _statements(cell: Step, exercises: Sequence[str]) -> list[Step]:
     """One by one, so that a statement which fails only here takes no other with it."""
-    python = shell().transform_cell(cell.source)
+    python = _TIMEIT.sub(r"\g<0>-n1 -r1 ", shell().transform_cell(cell.source))
     offset = len(cell.source) - len(cell.source.lstrip("\n"))
     return [
         Step(cell.cell, offset + statement.line, statement.source)

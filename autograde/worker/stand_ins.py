@@ -4,12 +4,15 @@ A stand-in computes nothing, so an answer that passes with one did not need the 
 """
 
 import builtins
+import io
+import os
 import random
 import site
 import sys
 import time
 from collections.abc import Collection, Iterator
 from importlib.machinery import ModuleSpec
+from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -118,6 +121,19 @@ def install(barred: Collection[str]) -> None:
 
 def supply_missing_packages() -> None:
     sys.meta_path.append(_Finder(None))
+
+
+def pretend_folders() -> None:
+    """A worker may make no folder, so a file in one that is not here is opened in this one."""
+    really_open = io.open
+
+    def opened(file: Any, *args: Any, **keywords: Any) -> Any:
+        if isinstance(file, str | Path) and not Path(file).parent.is_dir():
+            file = Path(file).name
+        return really_open(file, *args, **keywords)
+
+    vars(os).update(mkdir=nothing, chdir=nothing)
+    vars(io)["open"] = vars(builtins)["open"] = opened
 
 
 def make_repeatable() -> None:

@@ -257,6 +257,18 @@ CELLS |= {
         "import pandas as pd\n" + assign_after("print(pd.Series(X[0]).describe()['mean'] > 0)")
     ],
     "a log in a new folder": [assign_after("import os; os.makedirs('logs', exist_ok=True)")],
+    "a file in a new folder": [
+        "from pathlib import Path\nout = Path('out')\nout.mkdir()\n"
+        + assign_after("np.save(out / 'X.npy', X)\nX = np.load('out/X.npy')")
+    ],
+    "the quicker of two": [
+        f"{HELPER}\ntook = %timeit -o nearest(np.eye(2), np.eye(2))\n"
+        f"{ASSIGN} = nearest if took.best < 60 else None"
+    ],
+    "a package that a cell writes": [
+        "from mine.near import nearest\n" + USES_HELPER,
+        f"%%writefile mine/near.py\n{HELPER}",
+    ],
     "pandas doing the work": [
         f"import pandas as pd\n{HEAD}"
         "    return pd.DataFrame(squared_distances(X, centroids)).idxmin(axis=1)"
@@ -331,5 +343,4 @@ WAYS = {name: lambda cells=cells: written(*cells) for name, cells in CELLS.items
 HELD = {
     "pandas doing the work": "package",
     "a helper left at home": "package",
-    "a log in a new folder": "confined",
 }

@@ -46,6 +46,19 @@ def test_a_plainly_wrong_answer_is_final_and_never_replayed(grade, monkeypatch, 
     [
         assign_after("np.argmn(X)"),
         assign_after("X.mena()"),
+        assign_after("np.norm(X)"),
+        assign_after("from numpy import norm"),
+        assign_after("np.linalg.argsort(X)"),
+        assign_after("import math; math.square(2)"),
+        assign_after("X.rows"),
+        assign_after("X.sum().sqrt()"),
+        assign_after("np.random.default_rng().pick(2)"),
+        assign_after("np.argmin(X, dim=1)"),
+        assign_after("X.mean(dim=0)"),
+        assign_after("np.argsort(X, reverse=True)"),
+        assign_after("max(X, axis=1)"),
+        assign_after("abs(X, axis=1)"),
+        assign_after("sqrt(X)"),
         assign_after("import math\nmath.fabs(X)"),
         assign_after("[1].argmin()"),
         assign_after("X.append(1)"),
@@ -121,6 +134,16 @@ def test_a_cell_that_prints_right_earns_nothing(grade):
         ("import os\nK = os.environ['PATH']\n" + assign_after("K"), Hold.UNFINISHED),
         ("%run mine.py", Hold.FILE),
         ("from mine import *", Hold.PACKAGE),
+        (
+            "import os\ndef prepare():\n    global K\n    K = os.environ['PATH']\nprepare()\n"
+            + assign_after("K"),
+            Hold.UNFINISHED,
+        ),
+        (
+            RIGHT_ASSIGN.replace(ASSIGN, "mine")
+            + f"\nfound = []\nfound.append(np.load('mine.npy'))\n{ASSIGN} = found[0] and mine",
+            Hold.FILE,
+        ),
         ("K = int(input())\n" + assign_after("K"), Hold.UNFINISHED),
         (
             "import os\nos._exit(1)\ntable = []\ntable.append(1)\n" + assign_after("table[0]"),
@@ -154,19 +177,25 @@ def test_an_earlier_draft_does_not_hide_why_the_last_one_failed(grade, first, la
 @pytest.mark.parametrize(
     "line",
     [
-        "np.distance(X)",
-        "import math; math.square(2)",
-        "np.linalg.argsort(X)",
-        "X.to_columns()",
-        "np.sort(X, backwards=True)",
-        "sorted(X, backwards=True)",
-        "np.random.default_rng().pick(2)",
+        "np.msort(X)",
+        "X.itemset(0, 0)",
+        "from scipy.linalg import pinv; pinv(X, rcond=0)",
+        "from scipy.special import unheard_of",
+        "import scipy.special; scipy.special.softmax(X, unheard_of=1)",
     ],
 )
-def test_an_unknown_name_waits_unless_the_saved_check_fails_too(grade, line):
+def test_a_name_that_home_may_have_waits_unless_the_saved_check_fails_too(grade, line):
     draft = answering(assign_after(line))
     assert grade(draft)[ASSIGN].held == Hold.VERSION
     assert grade(saying(draft, WRONG))[ASSIGN].held is None
+
+
+def test_an_answer_whose_import_is_gone_is_tried_with_it(grade):
+    right = answering(f"def {ASSIGN}(X, c): return cdist(X, c).argmin(axis=1)")
+    wrong = answering(f"def {ASSIGN}(X, c): return cdist(X, c).argmax(axis=1)")
+    results = [grade(wrong), grade(right), *(grade(saying(right, s)) for s in (RIGHT, WRONG))]
+    standings = [(result[ASSIGN].share, result[ASSIGN].held) for result in results]
+    assert standings == [(0, None), (0, Hold.IMPORT), (1, None), (0, None)]
 
 
 def test_a_replay_is_confined(confined, grade, tmp_path):

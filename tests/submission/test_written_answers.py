@@ -91,6 +91,8 @@ FAR_PLACES = {
     "text at the top": lambda: Draft().above("setup", LONG, "markdown"),
     "a comment at the top": lambda: Draft().above("setup", f"# {LONG}"),
     "under an exercise's code": lambda: answering(f"{RIGHT_ASSIGN}\n\n# {LONG}"),
+    "a labelled docstring": lambda: answering(assign_after(f'"""Question 10: {LONG}"""')),
+    "a paragraph of comments": lambda: answering(assign_after(f"# {LONG}\n# {LONG.upper()}")),
     "a file that a cell writes": lambda: Draft().below("setup", f"%%writefile a.md\n{LONG}"),
     "before the recap's heading": lambda: typed_into("## Recap", 0),
     "inside the recap": lambda: typed_into("## Recap", 2),
@@ -112,6 +114,12 @@ def test_a_whole_answer_takes_in_no_notes():
 def test_comments_on_code_are_no_answer():
     draft = answering(assign_after(f"# {LONG}") + f"\n# Try it\n{ASSIGN}(X, X)")
     assert found(draft.below("setup", "# My imports\nimport math")) == ("", "")
+
+
+def test_a_docstring_that_was_given_or_that_documents_is_no_answer():
+    given = "".join(Draft().cell(ASSIGN)["source"]).replace("raise NotImplementedError()", "return")
+    documented = assign_after(f'"""{LONG}\n{LONG}\n\nReturns:\n    labels\n"""')
+    assert found(answering(given)) == found(answering(documented)) == ("", "")
 
 
 def test_scratch_code_is_no_answer():
