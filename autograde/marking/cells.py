@@ -35,8 +35,8 @@ def _documents(folder: Path) -> Markup:
     )
     beside = {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
     names = ", ".join(name for name, _ in documents(beside))
-    where = Markup("<details><summary>Where to open {}</summary>In the class's {}/</details>")
-    return where.format(names, "/".join(folder.parts[-3:])) if names else Markup()
+    where = Markup("<details><summary>Where to open {}</summary><address>{}/</address></details>")
+    return where.format(names, "/".join(folder.parts[-4:])) if names else Markup()
 
 
 def other_cells(path: Path, lesson: Lesson, graded: NotebookResult) -> Markup:

@@ -60,7 +60,7 @@ def _share(
         if works:
             share["overview"].append(part | {"waiting": len(waiting)})
             share["queues"].append(queue | {"works": works, "waiting": waiting, "comments": []})
-            share["answers"] += map(_without_history, queues.answers(db, works, [cell]))
+            share["answers"] += map(_for_a_marker, queues.answers(db, works, [cell]))
     pictures: dict[str, int] = {}  # most are the lesson's own figures, the same for everyone
     room = MAX_PICTURES
 
@@ -78,8 +78,12 @@ def _share(
     return share | {"pictures": list(pictures)}
 
 
-def _without_history(answer: Json) -> Json:
-    return answer | {"history": [mark for mark in answer["history"] if mark["state"] == CONFLICT]}
+def _for_a_marker(answer: Json) -> Json:
+    """Without its history, or the path of a document, which names the student."""
+    conflicts = [mark for mark in answer["history"] if mark["state"] == CONFLICT]
+    elsewhere = "Only the instructor has the file. If the answer is in it, skip this one."
+    html = re.sub("<address>[^<]*</address>", elsewhere, answer["html"])
+    return answer | {"history": conflicts, "html": html}
 
 
 def import_marks(queues: Queues, paths: Sequence[Path]) -> list[str]:

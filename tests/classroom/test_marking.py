@@ -9,6 +9,7 @@ import pytest
 
 from autograde.classroom import workflow
 from autograde.marking.opening import open_queues
+from autograde.marking.team import split
 from tests.classroom.classes import (
     ALL_POINTS,
     CODE_POINTS,
@@ -181,6 +182,10 @@ def test_an_answer_in_another_file_reaches_a_marker_who_is_told_where(room):
         shown = "".join(each["html"] for each in queues.answers(db, works, [QUESTION.name]))
     assert all(text in shown for text in (words, "report.pdf", f"submitted/a/{LESSON}/"))
     assert (room.root / "submitted" / "a" / LESSON / "report.pdf").read_bytes() == b"%PDF"
+
+    [page] = split(queues, 1)
+    assert "report.pdf" in page.read_text("utf-8")
+    assert "submitted/a/" not in page.read_text("utf-8")
 
     room.mark("a", 1)
     room.refresh()
