@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from autograde.files import digest
-from autograde.submission.prose import holds_prose
+from autograde.submission.prose import holds_prose, is_a_sentence
 
 MAX_QUOTED = 20_000  # characters of one file
 
@@ -19,9 +19,10 @@ def documents(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
         if _PLAIN_TEXT.fullmatch(name):
             is_wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))  # as Notepad may save it
             text = data[: 4 * MAX_QUOTED].decode("utf-16" if is_wide else "utf-8-sig", "replace")
-            is_handouts = name == "README.md" and "coursekit" in text
+            # The handout has a README, and a new repository one with only a title.
+            is_given = name == "README.md" and ("coursekit" in text or not is_a_sentence(text))
             is_data = name == "requirements.txt" or text.startswith("{")
-            if holds_prose(text) and not (is_handouts or is_data):
+            if holds_prose(text) and not (is_given or is_data):
                 yield name, text[:MAX_QUOTED].replace("\0", "").strip()
         elif DOCUMENT.fullmatch(name):
             yield name, ""
