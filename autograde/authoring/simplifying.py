@@ -104,7 +104,7 @@ def _lawful(dimensions: list[Axes]) -> list[Simplifier]:
     changes: dict[str, Callable[[int, Any], Any]] = {
         "depends_on_the_origin": lambda i, a: a + SHIFT if i in points and _array(a, "f") else a,
         "depends_on_the_order": lambda i, a: a[::-1].copy() if i in rows else a,
-        "wrong_power": lambda i, a: 2 * a if _array(a, "f") or isinstance(a, float) else a,
+        "wrong_power": lambda i, a: 2 * a if _has_units(a) else a,
     }
 
     def of_each(change: Callable[[int, Any], Any]) -> Callable[[Args], Args]:
@@ -146,6 +146,11 @@ def _array(value: Any, kinds: str, ndim: int | None = None) -> bool:
 
 def _is_square(value: Any) -> bool:
     return _array(value, "f", 2) and len(value) == len(value.T)
+
+
+def _has_units(value: Any) -> bool:
+    """Shares that add up to 1 have none."""
+    return isinstance(value, float) or (_array(value, "f") and not np.allclose(value.sum(-1), 1))
 
 
 def _has_ones(value: Any) -> bool:

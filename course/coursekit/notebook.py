@@ -3,6 +3,7 @@
 import ast
 import pickle
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,16 +16,17 @@ from coursekit.checking.running import ran_out_of_time
 Function = Callable[..., Any]
 Notebook = dict[str, Any]  # its globals
 SIMPLIFIED_CPU = 0.3  # seconds for the cases that only help to explain
+QUICK = 0.1  # CPU seconds, within which a check is simply run again
 
 
 @dataclass(frozen=True)
 class Checked:
-    version: object
     attempt: Attempt
     verdict: Verdict
+    seconds: float  # of CPU time
 
 
-_latest: dict[str, Checked] = {}
+_slow: dict[str, tuple[object, Checked]] = {}  # each with the version that was checked
 
 
 def exercise_names() -> list[str]:
@@ -39,21 +41,24 @@ def answers_used(function: Function) -> dict[str, Function]:
 
 
 def check_afresh(name: str, function: Function) -> Checked:
-    case_set = visible_cases(name)
+    case_set, began = visible_cases(name), time.thread_time()
     calls, judged = case_set.calls, len(case_set.cases)
     tried = attempt(function, calls[:judged], case_set.time_limit)
     verdict = assess(case_set, tried)
     if verdict.kind and not any(map(ran_out_of_time, tried.responses)):
         simplified = attempt(function, calls[judged:], SIMPLIFIED_CPU).responses
         tried = replace(tried, responses=tried.responses + simplified)
-    _latest[name] = Checked(_version(function), tried, explain(case_set, tried))
-    return _latest[name]
+    latest = Checked(tried, explain(case_set, tried), time.thread_time() - began)
+    _slow.pop(name, None)
+    if latest.seconds > QUICK:
+        _slow[name] = _version(function), latest
+    return latest
 
 
 def checked(name: str, function: Function) -> Checked:
-    """Remembered until something that the answer uses changes, so a slow one is run only once."""
-    if name in _latest and _latest[name].version == _version(function):
-        return _latest[name]
+    """A slow check is remembered, until something that the answer is seen to use changes."""
+    if name in _slow and _slow[name][0] == _version(function):
+        return _slow[name][1]
     return check_afresh(name, function)
 
 

@@ -1,10 +1,7 @@
 """What a check says about an answer."""
 
-import numpy as np
-
-from coursekit.checking import Failure, Verdict, visible_cases
-from coursekit.checking.evidence import Piece, pieces
-from coursekit.checking.verdicts import NOT_REACHED, STRAY
+from coursekit.checking import Verdict, visible_cases
+from coursekit.checking.verdicts import STRAY
 from coursekit.notebook import Checked, Function, answers_used, checked
 from coursekit.notices import Code, Notice
 
@@ -39,17 +36,14 @@ def _lines_at_fault(name: str, function: Function, latest: Checked) -> Notice:
     from coursekit import locating  # only here, so that a right answer never waits for it
 
     case_set, verdict = visible_cases(name), latest.verdict
-    # A listed mistake is explanation enough, unless the results are so bare (one index, say, or an
-    # error) that another fault could look the same.
-    bare = any(map(_is_one_choice, pieces(case_set.cases[0], NOT_REACHED).values()))
-    bare |= all(isinstance(each.result, Failure) for each in latest.attempt.responses[:1])
-    if (_is_listed(name, verdict) and not bare) or verdict.mistake == STRAY or verdict.score:
+    if verdict.mistake == STRAY or verdict.score:
         return []
+    others = [helper for other, helper in answers_used(function).items() if other != name]
+    found = locating.best_finding(function, case_set, latest, others)
     notice: Notice = []
     if line := locating.line_that_changes(function, case_set, latest.attempt):
         notice += ["  It changes an argument in this line:", Code(line)]
-    others = [helper for other, helper in answers_used(function).items() if other != name]
-    if found := locating.best_finding(function, case_set, latest, others):
+    if found:
         lines = list(dict.fromkeys(text for *_, text in found.lines))
         changes = "Two small changes" if found.edits > 1 else "One small change"
         which = "this line" if len(lines) == 1 else "one of " * (found.edits == 1) + "these lines"
@@ -57,10 +51,6 @@ def _lines_at_fault(name: str, function: Function, latest: Checked) -> Notice:
         outcome = "would mend it" if found.is_all else "would bring it closer, so start there"
         notice += [f"  {changes} at {which} {outcome}:", Code("\n".join(lines))]
     return notice
-
-
-def _is_one_choice(piece: Piece) -> bool:
-    return piece.expected.is_trivial and np.isscalar(piece.expected.value)
 
 
 def _is_listed(name: str, verdict: Verdict) -> bool:

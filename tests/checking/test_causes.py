@@ -225,3 +225,19 @@ def test_one_result_every_time_is_not_enough_to_name_a_mistake():
 
 def test_an_intercept_is_not_centred():
     assert not any("centred" in each.name for each in visible_cases("fit_user").simplifications)
+
+
+def test_features_that_are_ignored_are_noticed_beside_another_fault():
+    verdict = verdict_on(RIDGE, "np.mean(abs(X[:, :2] @ w[:2] - y)) + lam")
+    assert "stays the same when `X` has 2 columns only" in verdict.message
+
+
+def test_a_list_that_holds_itself_is_a_wrong_result():
+    source = """
+def assign_clusters(X, centroids):
+    labels = []
+    for x in X:
+        labels.append(labels)
+    return labels
+"""
+    assert "a list that holds itself" in course_verdict("assign_clusters", source).message

@@ -36,9 +36,25 @@ def draw(x):
         ),
     ],
 )
-def test_progress_follows_a_constant(run, cell, change):
+@pytest.mark.parametrize("quick", [0, 60], ids=["remembered", "run again"])
+def test_progress_follows_a_constant(run, cell, change, quick, monkeypatch):
+    monkeypatch.setattr("coursekit.notebook.QUICK", quick)
     assert "✓ assign_clusters" in run(f"{cell}\nprogress()")
     assert "✗ assign_clusters" in run(f"{change}\nprogress()")
+
+
+def test_progress_follows_what_only_a_method_reads(run, monkeypatch):
+    monkeypatch.setattr("coursekit.notebook.QUICK", 60)
+    run("""
+        AXIS = 1
+        class Picker:
+            def nearest(self, D):
+                return D.argmin(AXIS)
+        pickers = [Picker()]
+        assign_clusters = lambda X, c: pickers[0].nearest(squared_distances(X, c))
+    """)
+    assert "✓ assign_clusters" in run("progress()")
+    assert "✗ assign_clusters" in run("AXIS = 0\nprogress()")
 
 
 def test_progress_follows_a_helper_called_through_my(run):

@@ -117,11 +117,21 @@ def _when_simplified(evidence: Evidence, part: str) -> Iterator[Cause]:
         if is_mended and not is_luck and not evidence.is_right(part, simple.bases[-1:]):
             sentence = f"{WHOLE if crashes else part} is right when {simple.when}, {simple.lesson}."
             yield Cause(simple.name, sentence)
-    for simple, numbers in (each for each in simplified if not each[0].length):
+    for simple, numbers in simplified:
         before, after = (evidence.samples(part, each) for each in (simple.bases, numbers))
-        if len(before) == len(after) > 1 and all(map(_is_unmoved, before, after)):
-            sentence = f"{part} should change when {simple.when}, but it stays the same."
-            yield Cause(simple.name.replace("right_when", "same_when"), sentence)
+        name = simple.name.replace("right_when", "same_when")
+        is_unmoved = len(before) == len(after) > 1 and all(map(_is_unmoved, before, after))
+        if simple.length:
+            if is_unmoved:
+                yield Cause(
+                    name, f"{part} stays the same when {simple.when} only, so it ignores the rest."
+                )
+            continue
+        # The data, which comes first, may be shifted to no effect for many a reason.
+        if is_unmoved and np.array_equal(
+            *(next(iter(s[0].args.values())) for s in (before, after))
+        ):
+            yield Cause(name, f"{part} should change when {simple.when}, but it stays the same.")
         yield from _relation(evidence, part, numbers, f"in the simple case that {simple.when}, ")
 
 
@@ -152,14 +162,7 @@ def _breaks(effect: Effect, before: Sample, after: Sample) -> bool:
 
 
 def _is_unmoved(before: Sample, after: Sample) -> bool:
-    """The data, which comes first, may be shifted to no effect for many a reason."""
-    data = (next(iter(each.args.values())) for each in (before, after))
-    return (
-        np.array_equal(*data)
-        and after.is_telling
-        and same(before.got, after.got)
-        and not same(before.right, after.right)
-    )
+    return after.is_telling and same(before.got, after.got) and not same(before.right, after.right)
 
 
 def _changed_arguments(evidence: Evidence) -> Iterator[Cause]:

@@ -39,12 +39,12 @@ LAWS = {
     ),
     "depends_on_the_order": Law(
         "the rows are given in reverse order",
-        "So a row's place matters: look for an index that is off, or a value that carries over "
-        "from one pass of a loop to the next.",
+        "So a row's place matters, as it does when an index is off, a value carries over from one "
+        "pass of a loop to the next, or there is a tie to break.",
         STAYS | {"just be reversed": lambda a: np.atleast_1d(a)[::-1]},
     ),
     "wrong_power": Law(
-        "every input but counts and labels is doubled",
+        "every input but counts, shares and labels is doubled",
         "So its units do not fit: look for a square or a root too many or too few, or for a fixed "
         "number that should depend on the data.",
         STAYS | {"double": lambda a: 2 * a, "be 4 times as large": lambda a: 4 * a},

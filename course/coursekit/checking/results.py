@@ -10,6 +10,7 @@ from coursekit.checking.plain import record
 
 MAX_NUMBERS = 100_000
 MAX_PARTS = 16
+MAX_DEPTH = 16
 
 
 @record
@@ -38,6 +39,8 @@ def as_numbers(value: Any, parts: bool = True) -> Result:
         value = np.ma.filled(value.astype(float), np.nan)
     if isinstance(value, Iterator):
         value = list(value)
+    if _is_bottomless(value):  # which NumPy would unfold until memory ran out
+        return "a list that holds itself"
     try:
         array = np.array(value)
         if array.dtype == object:
@@ -51,6 +54,14 @@ def as_numbers(value: Any, parts: bool = True) -> Result:
     if array.dtype.kind == "c":
         return array.real if np.allclose(array.imag, 0) else "complex numbers"
     return array if array.dtype.kind in "biuf" else "text"
+
+
+def _is_bottomless(value: Any) -> bool:
+    for _ in range(MAX_DEPTH):
+        if not (isinstance(value, list | tuple) and value):
+            return False
+        value = value[0]
+    return True
 
 
 def tally(results: list[Result]) -> Tally:

@@ -23,7 +23,7 @@ from coursekit.locating.program import program_of
 from coursekit.locating.search import Finding, Job
 from coursekit.notebook import Checked, Function
 
-CPU_LIMIT = 0.6  # seconds, once the libraries are imported
+CPU_LIMIT = 0.65  # seconds for the check and the search, besides the start of its process
 WALL_LIMIT = 3.0  # seconds. The search stops itself much sooner, unless the machine is very busy
 MAX_LINES = 3  # more than these would locate nothing
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
@@ -40,7 +40,10 @@ def best_finding(
     program = program_of(function, case_set.name, sound)
     if program is None or shown >= len(responses) or ran_out_of_time(responses[shown]):
         return None
-    found = _searched(Job(program, case_set, responses, shown, CPU_LIMIT))
+    if latest.verdict.mistake in (known.name for known in case_set.mistakes):
+        case_set = replace(case_set, mistakes=())  # to trade one for another would mend nothing
+    seconds = max(CPU_LIMIT - latest.seconds, CPU_LIMIT / 3)
+    found = _searched(Job(program, case_set, responses, shown, seconds))
     best = [each for each in found if not any({*each.mended} < {*other.mended} for other in found)]
     lines = sorted({line for each in best for line in each.lines})
     if not 0 < len(lines) <= MAX_LINES:

@@ -78,7 +78,7 @@ class Search:
             if not self._behaves_as_in_the_notebook():
                 return
             self._set_pace()
-            found: list[Finding] = []
+            found: list[Finding] = []  # one that mends nothing yet is only a lead
             for edits_of in ROUNDS:
                 likely, has_a_lead = list(self.glances), bool(found)
                 for finding in self._singly(edits_of):
