@@ -13,8 +13,8 @@ def digest(data: bytes | str) -> str:
     return hashlib.sha256(data.encode() if isinstance(data, str) else data).hexdigest()[:32]
 
 
-def write(path: Path, content: bytes | str, mode: int = 0o666) -> None:
-    """Replace the file in one step, unless it holds this already."""
+def write(path: Path, content: bytes | str, mode: int = 0o666) -> bool:
+    """Replace the file in one step, unless it holds this already. Returns whether it did."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
     # One name will do, and the next run uses up what a killed one left.
     draft = path.parent / f".{path.name}.part"
@@ -22,7 +22,7 @@ def write(path: Path, content: bytes | str, mode: int = 0o666) -> None:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
         elif path.stat().st_size == len(data) and path.read_bytes() == data:
-            return
+            return False
         with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
         draft.replace(path)
@@ -30,6 +30,7 @@ def write(path: Path, content: bytes | str, mode: int = 0o666) -> None:
         with suppress(OSError):
             draft.unlink()
         raise UserError(f"Cannot write {path}: {error.strerror}.") from None
+    return True
 
 
 def write_json(path: Path, value: object) -> None:

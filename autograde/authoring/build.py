@@ -88,12 +88,7 @@ def _install_kit(course: Course, lesson: Lesson) -> list[str]:
 
 
 def _write(files: Mapping[Path, bytes]) -> list[str]:
-    changed = [
-        path for path, data in files.items() if not path.exists() or path.read_bytes() != data
-    ]
-    for path in changed:
-        write(path, files[path])
-    return [f"Wrote {path}" for path in changed]
+    return [f"Wrote {path}" for path, data in files.items() if write(path, data)]
 
 
 def _require_distinct_names(course: Course) -> None:

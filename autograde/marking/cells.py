@@ -21,11 +21,7 @@ MAX_PRINTED = 4_000  # characters of one cell
 def answer_html(result: Result, path: Path) -> Markup:
     if result.kind != "question":
         return _code(result.answer) if result.answer.strip() else Markup()
-    cells = _cells(path) if "attachment:" in result.answer else ()
-    # Jupyter calls every pasted picture image.png, so only the answer's own cells will do.
-    own = [cell for cell in cells if cell.grade_id == result.name or cell.source in result.answer]
-    pictures = {name: each for cell in own for name, each in cell.attachments.items()}
-    return render(result.answer, pictures) + _documents(path.parent)
+    return render(result.answer) + _documents(path.parent)
 
 
 def _documents(folder: Path) -> Markup:

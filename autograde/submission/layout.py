@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, pairwise
+from urllib.parse import quote
 
 from autograde.lesson import Lesson
-from autograde.submission.notebook import Cell, Notebook
+from autograde.submission.notebook import Cell, Notebook, as_text
 from autograde.submission.prose import answers_in_remarks, holds_prose, is_a_sentence
 
 PLACEHOLDER = "YOUR ANSWER HERE"
@@ -146,8 +147,9 @@ def _is_code_to_grade(cell: Cell, lesson: Lesson) -> bool:
 def _with_pictures(text: str, cell: Cell) -> str:
     """Pasted pictures are part of an answer, so they go into its text as Colab has them."""
     for name, bundle in list(cell.attachments.items())[:MAX_PICTURES]:
-        for kind in ("image/png", "image/jpeg"):
-            if isinstance(bundle, dict) and isinstance(data := bundle.get(kind), str):
+        spellings = "|".join(map(re.escape, (name, quote(name, "()", errors="replace"))))
+        for kind in ("image/png", "image/jpeg", "image/gif", "image/webp"):
+            if isinstance(bundle, dict) and (data := as_text(bundle.get(kind))):
                 address = f"data:{kind};base64," + re.sub("[^A-Za-z0-9+/=]", "", data)
-                text = text.replace(f"(attachment:{name})", f"({address})", 1)
+                text = re.sub(rf"""attachment:(?:{spellings})(?=[ )"'])""", address, text, count=1)
     return text

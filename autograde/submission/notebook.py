@@ -49,7 +49,7 @@ class Cell:
     def printed(self) -> str:
         """The text of its saved outputs."""
         texts = (o.get("text", _as_dict(o.get("data")).get("text/plain")) for o in self.outputs)
-        return "\n".join(map(_text, texts))
+        return "\n".join(map(as_text, texts))
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def read_notebook(data: bytes) -> Notebook:
     if sum(cell.source.count("\n") for cell in read) > MAX_LINES:
         raise Unreadable(f"the notebook has more than {MAX_LINES:,} lines")
     course = _as_dict(_as_dict(document.get("metadata")).get("course"))
-    return Notebook(read, tuple(repairs), _text(course.get("lesson")))
+    return Notebook(read, tuple(repairs), as_text(course.get("lesson")))
 
 
 def _parse_json(data: bytes) -> object:
@@ -123,15 +123,15 @@ def _why_not_json(data: bytes, text: str, error: ValueError) -> str:
 
 def _cell(stored: dict[str, Any]) -> Cell:
     kind, metadata = stored.get("cell_type", "code"), _as_dict(stored.get("metadata"))
-    source = _text(stored.get("source", stored.get("input")))
+    source = as_text(stored.get("source", stored.get("input")))
     if source.lstrip().startswith(KIT_TITLE):
         return Cell("code", "")  # nobody's work, and never trusted; it keeps only its number
     return Cell(
         kind=kind if kind in ("code", "raw") else "markdown",
         source=source,
-        grade_id=_text(_nbgrader(stored).get("grade_id")),
-        id=_text(stored.get("id", metadata.get("id"))),
-        skipped="skip-execution" in _text(metadata.get("tags")),
+        grade_id=as_text(_nbgrader(stored).get("grade_id")),
+        id=as_text(stored.get("id", metadata.get("id"))),
+        skipped="skip-execution" in as_text(metadata.get("tags")),
         outputs=tuple(_dicts(stored.get("outputs"))),
         attachments=_as_dict(stored.get("attachments")),
         execution_count=count if type(count := stored.get("execution_count")) is int else 0,
@@ -145,7 +145,7 @@ def _nbgrader(stored: dict[str, Any]) -> dict[str, Any]:
     return _as_dict(metadata.get("nbgrader", moved.get("nbgrader")))
 
 
-def _text(value: object) -> str:
+def as_text(value: object) -> str:
     """A string or list of lines, as text that any file or database can store."""
     parts = value if isinstance(value, list) else [value]
     text = "".join(part for part in parts if isinstance(part, str))

@@ -128,10 +128,19 @@ def test_scratch_code_is_no_answer():
     assert found(draft.below(QUESTION, "import numpy as np\nx = 1 if y else 2")) == ("", "")
 
 
-def test_a_pasted_picture_is_part_of_the_answer():
-    draft = Draft().write(QUESTION, "![plot](attachment:a.png)")
-    draft.cell(QUESTION)["attachments"] = {"a.png": {"image/png": "iVBO\nRw=="}}
-    assert found(draft)[0] == "![plot](data:image/png;base64,iVBORw==)"
+@pytest.mark.parametrize("form", ["![plot]({})", '![plot]({} "title")', '<img src="{}" width=9>'])
+@pytest.mark.parametrize(
+    ("name", "spelt", "kind", "data"),
+    [
+        ("a.png", "a.png", "png", "iVBO\nRw=="),
+        ("my plot (1).gif", "my%20plot%20(1).gif", "gif", ["iVBO\n", "Rw=="]),
+        ("그림.jpg", "%EA%B7%B8%EB%A6%BC.jpg", "jpeg", "iVBORw=="),
+    ],
+)
+def test_a_pasted_picture_is_part_of_the_answer(form, name, spelt, kind, data):
+    draft = Draft().write(QUESTION, form.format(f"attachment:{spelt}"))
+    draft.cell(QUESTION)["attachments"] = {"a": {"image/png": "x"}, name: {f"image/{kind}": data}}
+    assert found(draft)[0] == form.format(f"data:image/{kind};base64,iVBORw==")
 
 
 def test_only_an_answer_out_of_place_is_a_repair():
