@@ -194,8 +194,8 @@ def keeps_the_last_candidate(y_true: Labels, log_density: Vector) -> Choice:
 
 
 @THRESHOLD.mistake(
-    "your threshold is as high as one between 0 and 1 would be. Log densities are mostly negative, "
-    "so take the candidates from their own range, and compare them all."
+    "your threshold is as high as one between 0 and 1 would be, and log densities are mostly "
+    "negative. Do your candidates come from their range? Is each one compared with the best so far?"
 )
 def searches_from_zero_to_one(y_true: Labels, log_density: Vector) -> Choice:
     cuts = np.linspace(0, 1, 20)

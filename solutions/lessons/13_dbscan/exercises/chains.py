@@ -159,8 +159,8 @@ def spread_from(starts: Labels, X: Matrix, core: Mask, eps: float, again: bool) 
 
 
 @CHAINS.mistake(
-    "every core point starts a new cluster, even one that is in a cluster already. Start only "
-    "from those that have no label yet."
+    "your cluster number goes up at every core point, even one that is in a cluster already. Only "
+    "a core point with no label yet starts a cluster, and moves the number on."
 )
 def starts_again(X: Matrix, core: Mask, eps: float) -> Labels:
     return spread_from(np.flatnonzero(core), X, core, eps, again=True)
