@@ -4,7 +4,7 @@ The functions that write expect their caller to hold a transaction.
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 from typing import Any
@@ -127,14 +127,20 @@ def _as_given(db: Connection, work: str, cell: str, answer: str) -> Mark | None:
     return next((mark for mark in marks if mark.answer == answer and not mark.note), None)
 
 
-def restore_marks(db: Connection, work: str) -> None:
-    """Where an answer has come back, so does the last mark that it was given."""
+def restore_marks(db: Connection, work: str, unmarked: Container[str] = ()) -> None:
+    """Where an answer has come back, so does the last mark that it was given, or its lack of one.
+
+    `unmarked` holds "cell digest" for each answer that was replaced before its part had a mark.
+    """
     query = """SELECT lesson, entry.cell, digest, max_score FROM autograde_entry entry
         JOIN autograde_mark ON seq = last WHERE entry.work = ? AND answer != digest"""
     for lesson, cell, answer, points in db.execute(query, [work]).fetchall():
         if given := _as_given(db, work, cell, answer):
             mark = given.under(read_rubric(db, lesson, cell, points), points)
             record_again(db, work, cell, mark, "the answer that it was for came back")
+        elif f"{cell} {answer}" in unmarked:
+            none = Mark(answer=answer, points=points)
+            record_again(db, work, cell, none, "an answer that had no mark came back")
 
 
 def adopt_marks(db: Connection) -> None:

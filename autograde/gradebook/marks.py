@@ -95,6 +95,9 @@ def save_result(db: Connection, work: str, made_from: CacheKey, result: Notebook
             )
         awaiting = [cell for cell, each in results.items() if each.needs_marking]
         stored = before | vars(result) | {"answers": answers, "awaiting": awaiting}
+        changed = {cell for cell in was if was[cell] != answers[cell]}
+        left = {f"{cell} {was[cell]}" for cell in changed if not _is_marked(db, work, cell)}
+        stored["unmarked"] = sorted(left.union(before.get("unmarked", ())))
         stored |= {"answers_file": made_from.file_digest} if results else {}
         db.execute(
             """INSERT OR REPLACE INTO autograde_result (id, file_stamp, file_digest, rules, record)
@@ -113,7 +116,12 @@ def save_result(db: Connection, work: str, made_from: CacheKey, result: Notebook
             is_open = awaits if score is None else marked != answers.get(cell)
             rows.append((share and share * points, is_open, grade))
         db.executemany("UPDATE grade SET auto_score = ?, needs_manual_grade = ? WHERE id = ?", rows)
-        restore_marks(db, work)
+        restore_marks(db, work, stored["unmarked"])
+
+
+def _is_marked(db: Connection, work: str, cell: str) -> bool:
+    mark = read_marks(db, work).get(cell)
+    return bool(mark and mark.score is not None)
 
 
 def save_penalties(db: Connection, penalties: Mapping[str, float]) -> None:

@@ -171,6 +171,24 @@ def test_marks_follow_from_anonymous_to_named_and_back(room, blind, named, ids):
     assert {s: room.standing(s) for s in room.grades} == {ids[0].format(n): MARKED for n in work}
 
 
+@pytest.mark.parametrize(
+    ("older", "mark"), [(WRITTEN, 1), (WRITTEN, None), (RIGHT, None)], ids=range(3)
+)
+def test_undo_takes_a_mark_away_with_its_upload(room, older, mark):
+    room.grade(one=older)
+    if mark:
+        room.mark("one", mark)
+    room.refresh()
+    before, newer = contents(room.root, OUTPUTS), room.download({"one.ipynb": notebook("Another.")})
+    room.grade(newer)
+    room.mark("one", 0.5)
+    room.comment("one", "Of the newer answer.")
+    room.undo()
+    assert contents(room.root, OUTPUTS) == before
+    room.grade(newer)
+    assert room.standing("one") == ("graded", CODE_POINTS + 0.5)
+
+
 def test_marks_follow_when_a_roster_shows_two_ids_to_be_one_student(room):
     room.grade(sim1=WRITTEN)
     download = room.download({"alphaone_101_501_k.ipynb": WRITTEN})
