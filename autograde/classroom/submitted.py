@@ -17,7 +17,7 @@ from autograde.classroom.cache import stamp
 from autograde.classroom.directory import ClassDirectory
 from autograde.files import digest, write
 from autograde.intake.archive import File, head_of, is_work, walk
-from autograde.intake.choice import choose_for, passed_over, receipt_for
+from autograde.intake.choice import choose, passed_over, receipt_for
 from autograde.intake.contents import Keep, inspect_all, is_companion, is_document, is_litter
 from autograde.intake.layouts import new_receipt
 from autograde.intake.records import Download, Key, Receipt, Student
@@ -62,7 +62,7 @@ class Submitted:
             own = [
                 item for item in items if item.receipt.path == "/".join([*key, key[1]]) + ".ipynb"
             ]
-            chosen = {key[1]: own[0]} if own else choose_for(items, key[1], [])
+            chosen = {key[1]: choose(own or items, key[1], []) or items[0]}
             new = receipt_for(chosen[key[1]], key[1], items)
             files |= dict(item.container for item in items)
             if not held or is_retimed:

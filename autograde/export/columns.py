@@ -1,21 +1,26 @@
 """Decide which lesson goes into which column of a gradebook.
 
-A guess never costs a grade: a column that holds any but our own is filled only once it is named.
+A column is guessed only if it alone is plainly the lesson's, and holds no grade but those that we
+wrote for that lesson. Any other is filled once the instructor has named it.
 """
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 
 from autograde.errors import UserError
 from autograde.export.history import History, entry
 from autograde.export.matching import by_participant, in_worksheet
 from autograde.gradebook.rows import GradeRow
 from autograde.intake.gradebooks import Gradebook, points_in, title_and_id
-from autograde.intake.names import letters, words
+from autograde.intake.names import lesson_named, letters, words
 
 NOT_COUNTED = ("EX", "EXCUSED", "N/A")
-_EXAMS = frozenset({"exam", "midterm", "final", "quiz", "test"})  # often named after a topic too
+# Words that name no topic.
+_LABELS = (
+    "lab|homework|hw|assignment|lesson|week|exercises?|notebook|problem|set|ps|unit|module|part"
+    "|practical|programming|coding|the|algorithm|clustering|übung|aufgabe|tp|práctica|과제|실습"
+)
+_EXAMS = re.compile(r"\b(exam|midterm|final|quiz|test)")
 
 
 def canvas_columns(
@@ -31,23 +36,20 @@ def canvas_columns(
     named = {
         i: history.lessons[key] for i in book.columns if (key := book.key(i)) in history.lessons
     }
-    fits = {i: _best_lesson(header[i], titles) for i in book.columns if i not in named}
+    fits = {i: lesson_named(header[i], titles) for i in book.columns if i not in named}
     if column:
         index = _named_column(book, column)
-        lesson = lessons[0] if len(lessons) == 1 else named.get(index) or fits[index][0]
+        lesson = lessons[0] if len(lessons) == 1 else named.get(index) or fits[index]
         if lesson not in lessons:
             raise UserError(f"Which lesson goes in {header[index]!r}? {_say_lesson(lessons)}")
         for earlier in (i for i in named if named[i] == lesson):
             del history.lessons[book.key(earlier)]
         history.lessons[book.key(index)] = lesson
         return {lesson: index}
-    if len(lessons) == len(book.columns) == len(fits) == 1 and not fits[book.columns[0]][0]:
-        fits[book.columns[0]] = lessons[0], False
-    chosen = {lesson: index for index, lesson in named.items()}
-    return {
-        lesson: chosen[lesson] if lesson in chosen else _guess(book, lesson, fits, history)
-        for lesson in lessons
-    }
+    if len(lessons) == len(book.columns) == len(fits) == 1:
+        fits = {index: name or lessons[0] for index, name in fits.items()}
+    guessed = {name: _guess(book, name, titles[name], fits, history) for name in lessons}
+    return guessed | {name: index for index, name in named.items() if name in lessons}
 
 
 def worksheet_lesson(
@@ -81,22 +83,34 @@ def worksheet_lesson(
 
 
 def _guess(
-    book: Gradebook, lesson: str, fits: Mapping[int, tuple[str, bool]], history: History
+    book: Gradebook, lesson: str, title: str, fits: Mapping[int, str], history: History
 ) -> int | str:
-    found = [index for index, (name, _) in fits.items() if name == lesson]
-    found = [index for index in found if fits[index][1]] or found
-    if len(found) > 1:
-        return f"Several columns fit {lesson}. {_say_column(book, found, lesson)}"
+    header = book.table.header
+    found = [index for index in fits if fits[index] == lesson]
+    plain = [index for index in found if _is_plainly_for(header[index], lesson, title)]
+    if len(plain or found) > 1:
+        return f"Several columns fit {lesson}. {_say_column(book, plain or found, lesson)}"
+    advice = _say_column(book, list(fits), lesson)
     if not found:
-        return f"No column is named after {lesson}. {_say_column(book, list(fits), lesson)}"
-    [index], heading = found, book.table.header[found[0]]
+        return f"No column is named after {lesson}. {advice}"
+    [index] = plain or found
     if _holds_other_grades(book, index, lesson, history):
         doubt = "holds grades already"
-    elif not fits[index][1] and _EXAMS.intersection(words(heading)):
-        doubt = "sounds like an exam"
+    elif not plain:
+        doubt = "sounds like an exam or another topic"
     else:
         return index
-    return f"{heading!r} may be for {lesson}, but {doubt}. {_say_column(book, list(fits), lesson)}"
+    return f"{header[index]!r} may be for {lesson}, but {doubt}. {advice}"
+
+
+def _is_plainly_for(heading: str, lesson: str, title: str) -> bool:
+    """It says nothing but the lesson's own words and a label; or it has the lesson's number too,
+    and is no exam."""
+    text = title_and_id(heading)[0]
+    if re.fullmatch(rf"(\d|{_LABELS}|{'|'.join(words(f'{lesson} {title}'))})*", letters(text)):
+        return True
+    ours, theirs = (re.findall(r"0*(\d+)", name)[:1] for name in (lesson, text))
+    return bool(ours) and ours == theirs and not _EXAMS.search(text)
 
 
 def _holds_other_grades(book: Gradebook, column: int, lesson: str, history: History) -> bool:
@@ -107,24 +121,6 @@ def _holds_other_grades(book: Gradebook, column: int, lesson: str, history: Hist
         for row, student in book.students.items()
         if row[column].upper() not in ("", "-", *NOT_COUNTED)
     )
-
-
-def _best_lesson(heading: str, titles: Mapping[str, str]) -> tuple[str, bool]:
-    """The lesson that a column's heading names, and whether it says nothing else.
-
-    Only whole words match, so "Group case study" holds no "pca". The longest match wins, so
-    "Faster k-means" is not taken for "k-means".
-    """
-    words = re.findall(r"[a-z]+|[^\W_]", title_and_id(heading)[0])
-    phrases = {"".join(words[i:j]) for i, j in combinations(range(len(words) + 1), 2)}
-    matches = [
-        (len(key), lesson, key == "".join(words))
-        for lesson, title in titles.items()
-        for full in (letters(lesson), letters(title))
-        for key in (full, full.lstrip("0123456789"))
-        if key in phrases
-    ]
-    return max(matches, default=(0, "", False))[1:]
 
 
 def _named_column(book: Gradebook, wanted: str) -> int:

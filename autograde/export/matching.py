@@ -6,7 +6,7 @@ from dataclasses import replace
 from autograde.gradebook.rows import GradeRow, by_person
 from autograde.intake.gradebooks import Gradebook
 from autograde.intake.matching import pair
-from autograde.intake.names import words
+from autograde.intake.names import share_a_name
 from autograde.intake.records import Student
 from autograde.intake.table import Row
 
@@ -40,33 +40,28 @@ def _in_doubt(grade: GradeRow, other: GradeRow) -> GradeRow:
 
 
 def in_worksheet(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
-    teams = _by_team(book, grades)
-    if teams is None:
+    """A team's id may equal a stranger's participant number, so there the name must be the same."""
+    if not (teams := _by_team(book, grades)):
         return by_participant(book, grades)
-    # A team's id may equal a stranger's participant number, so the whole name must agree.
-    taken = {grade.student.id for grade in teams.values()}
-    members = {
-        row: grade
-        for row, grade in _by_number(book, [g for g in grades if g.student.id not in taken]).items()
-        if _has_alias(grade, book.students[row])
-        or {*words(book.students[row].name)} <= {*words(grade.student.name)}
-    }
-    return teams | members
+    own = _by_number(book, grades).items()
+    return teams | {row: grade for row, grade in own if _has_alias(grade, book.students[row])}
 
 
 def by_participant(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
-    """The same numbers on another Moodle are other people. If most names agree, it is this one,
-    and the rest have changed their names."""
+    """The same numbers on another Moodle are other people. If half of the names agree, it is this
+    one, and the rest have changed their names."""
     found = _by_number(book, grades)
-    agreed = {
-        row: grade
-        for row, grade in found.items()
-        if _has_alias(grade, book.students[row])
-        or book.name is None  # blind marking
-        or (grade.receipt and grade.receipt.anonymous)
-        or _share_a_name(grade.student.name, row[book.name])
-    }
-    return found if 2 * len(agreed) > len(found) else agreed
+    agreed = {row: grade for row, grade in found.items() if _may_be(book, row, grade)}
+    return found if 2 * len(agreed) >= len(found) else agreed
+
+
+def _may_be(book: Gradebook, row: Row, grade: GradeRow) -> bool:
+    """The name is the same or hidden. Where the work cannot be a team's, a part of it will do."""
+    listed = book.students[row]
+    if _has_alias(grade, listed) or (grade.receipt and grade.receipt.anonymous):
+        return True
+    is_alike = book.name is None or share_a_name(grade.student.name, listed.name)
+    return is_alike and book.table.column("Group") is None
 
 
 def _by_number(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
@@ -80,8 +75,7 @@ def _by_number(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
     return {row: numbered[s.id] for row, s in book.students.items() if s.id in numbered}
 
 
-def _by_team(book: Gradebook, grades: Sequence[GradeRow]) -> Matches | None:
-    """None unless the worksheet is of team work, which comes under the team's name."""
+def _by_team(book: Gradebook, grades: Sequence[GradeRow]) -> Matches:
     work = [grade for grade in grades if grade.receipt and grade.receipt.platform == "moodle"]
     ours = [Student(grade.student.name, grade.student.name) for grade in work]
     found = []
@@ -90,14 +84,7 @@ def _by_team(book: Gradebook, grades: Sequence[GradeRow]) -> Matches | None:
         pairs = pair(ours, [Student(team.replace("_", " "), team) for team in teams])
         work_of = {teams[j]: work[i] for i, j in pairs.items()}
         found.append({row: work_of[row[column]] for row in book.students if row[column] in work_of})
-    best = max(found, key=len, default={})
-    return best if best or book.table.column("Group") is not None else None
-
-
-def _share_a_name(one: str, other: str) -> bool:
-    """One letter is no evidence, as between "Group A" and "A. King"."""
-    shared = {*words(one)} & {*words(other)}
-    return len("".join(shared)) > 1
+    return max(found, key=len, default={})
 
 
 def _has_alias(grade: GradeRow, listed: Student) -> bool:

@@ -1,8 +1,13 @@
-"""Who shares a team's hand-in, and who is missing. In doubt, nobody is called missing."""
+"""Who shares a team's hand-in, and who is missing.
+
+A student is missing only if no hand-in could be theirs. So nobody is, where the work comes under
+names that are no person's.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from autograde.intake.matching import identifiers, names, pair
 from autograde.intake.names import folded, letters
@@ -16,9 +21,9 @@ class Attendance:
     """Of one lesson, by the students' ids."""
 
     members: dict[str, tuple[str, ...]]  # by the team's hand-in
-    missing: frozenset[str] = frozenset()
+    missing: Collection[str] = ()
     is_of_strangers: bool = False  # it came under names that the roster lacks, such as teams'
-    unlisted: frozenset[str] = frozenset()  # named by their file alone, and not on the roster
+    unlisted: Collection[str] = ()  # named by their file alone, and not on the roster
 
 
 def take_attendance(settled: Settled, students: Mapping[str, Student]) -> dict[str, Attendance]:
@@ -29,36 +34,37 @@ def take_attendance(settled: Settled, students: Mapping[str, Student]) -> dict[s
         return {lesson: Attendance(_members(settled, lesson, work[lesson], ())) for lesson in work}
     clues = {clue for student in settled.roster for clue in _clues(student)}
     strangers = {id for id, student in students.items() if clues.isdisjoint(_clues(student))}
-    masks = {lesson: _masks(receipts, strangers) for lesson, receipts in work.items()}
-    masked = {student for found in masks.values() for student in found}
-    people = [student for student in students.values() if student.id not in masked]
-    listed = Counter(names(student) for student in settled.roster)
+    masked = {id for receipts in work.values() for id in _masks(receipts, strangers)}
+    people = {id: student for id, student in students.items() if id not in masked}
 
     attendance = {}
     for lesson, receipts in work.items():
-        members = _members(settled, lesson, receipts, people)
-        present = {*receipts, *(member for team in members.values() for member in team)}
-        # Moodle's namesakes have an id a lesson, so they can only be counted.
-        seen = Counter(names(students[id]) for id, r in receipts.items() if r.platform == "moodle")
-        missing = {
-            student.id
-            for student in people
-            if student.id not in present and not seen[names(student)] >= listed[names(student)] > 0
-        }
+        members = _members(settled, lesson, receipts, list(people.values()))
         uploads = [(receipt, students[id]) for id, receipt in receipts.items()]
         is_unknown = not members and (
-            bool(masks[lesson]) or are_canvas_groups(uploads, len(people))
+            bool(_masks(receipts, strangers)) or are_canvas_groups(uploads, len(people))
         )
-        is_told = _was_set(lesson, receipts, len(people)) and not is_unknown
+        absent = people.keys() - {*receipts, *chain(*members.values())}
+        if is_unknown or not _was_set(lesson, receipts, len(people)):
+            absent = set()
+        counted = _counted_namesakes(uploads, settled.roster)
         attendance[lesson] = Attendance(
             members,
-            frozenset(missing if is_told else ()),
-            is_unknown and not any(receipt.anonymous for receipt in receipts.values()),
-            frozenset(
+            missing={id for id in absent if names(people[id]) not in counted},
+            is_of_strangers=is_unknown and not any(r.anonymous for r in receipts.values()),
+            unlisted={
                 id for id in strangers & receipts.keys() if receipts[id].platform == "folder"
-            ),
+            },
         )
     return attendance
+
+
+def _counted_namesakes(
+    uploads: Sequence[tuple[Receipt, Student]], roster: Sequence[Student]
+) -> set[frozenset[str]]:
+    """Moodle's have an id a lesson, so they are all there if as many handed in as are listed."""
+    seen = Counter(names(student) for receipt, student in uploads if receipt.platform == "moodle")
+    return {name for name, listed in Counter(map(names, roster)).items() if seen[name] >= listed}
 
 
 def _clues(student: Student) -> set[str]:

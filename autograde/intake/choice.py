@@ -25,48 +25,36 @@ def lesson_meant(item: Item, lessons: Collection[str]) -> str:
     return item.receipt.lesson or max(named, key=path.rfind, default="")
 
 
-def choose_for(items: Sequence[Item], lesson: str, lessons: Collection[str]) -> dict[str, Item]:
+def choose(items: Sequence[Item], lesson: str, lessons: Collection[str]) -> Item | None:
     """The latest attempt at this lesson, or else whatever came in its place."""
-    attempts = [
-        item
-        for item in items
-        if (item.broken or not item.receipt.problem) and lesson_meant(item, lessons) in ("", lesson)
-    ]
-    if attempts:
-        return {lesson: max(attempts, key=_recency)}
-    others = (item for item in items if item.receipt.problem != LITTER)
-    best = max(others, key=lambda item: (item.done, _is_notebook(item)), default=None)
-    return {lesson: best} if best else {}
+    meant = {item: lesson_meant(item, lessons) for item in items if item.receipt.problem != LITTER}
+    notebooks = (item for item in meant if item.broken or not item.receipt.problem)
+    if attempts := [item for item in notebooks if meant[item] in ("", lesson)]:
+        return max(attempts, key=_recency)
+    return max(meant, key=lambda i: (meant[i] == lesson, i.done, _is_notebook(i)), default=None)
 
 
-def choose_each(
+def lessons_handed_in(
     items: Sequence[Item], likely: Sequence[str], lessons: Collection[str]
-) -> dict[str, Item]:
-    """The latest attempt at each lesson. `likely` ranks the lessons that the download is about.
-
-    A student who handed in anything at all gets an entry, if there is a lesson to put it under.
-    """
-    attempts = defaultdict(list)
+) -> list[str]:
+    """Of one student in a plain folder. `likely` ranks the lessons that the folder is about."""
     readable = [item for item in items if not item.receipt.problem]
-    for item in readable:
-        # Whoever hands in the course's whole folder has not handed in its blank lessons.
-        name, folders = item.receipt.lesson, item.receipt.path.split("/")[:-1]
-        if item.done or name in (*likely[:1], *folders) or len(readable) == 1:
-            attempts[name].append(item)
-    open_lessons = [lesson for lesson in likely if lesson not in attempts]
-    for item in [item for item in items if item.broken]:
-        if lesson := lesson_meant(item, lessons) or next(iter([*open_lessons, *likely]), None):
-            attempts[lesson].append(item)
-    # A PDF or a stray notebook stands for a lesson only where nothing better does.
-    nothing_else = not attempts
-    for item in sorted(items, key=_is_notebook, reverse=True):
-        if item.receipt.problem not in ("", LITTER):
-            named = lesson_meant(item, lessons)
-            if nothing_else and (lesson := named or next(iter(likely), None)):
-                attempts.setdefault(lesson, [item])
-            elif named in open_lessons and not item.companion:
-                attempts.setdefault(named, [item])
-    return {lesson: max(found, key=_recency) for lesson, found in attempts.items()}
+    # Whoever hands in the course's whole folder has not handed in its blank lessons.
+    found = {
+        item.receipt.lesson
+        for item in readable
+        if item.done
+        or len(readable) == 1
+        or item.receipt.lesson in (*likely[:1], *item.receipt.path.split("/")[:-1])
+    }
+    lacking = [lesson for lesson in likely if lesson not in found]
+    # A broken notebook always stands for a lesson, and another file where nothing better does.
+    has_notebook = found or any(item.broken for item in items)
+    for item in (item for item in items if item.receipt.problem not in ("", LITTER)):
+        meant = lesson_meant(item, lessons)
+        if item.broken or not has_notebook or (meant in lacking and not item.companion):
+            found.update([meant] if meant else [*lacking, *likely][:1])
+    return sorted(found)
 
 
 def receipt_for(item: Item, lesson: str, items: Sequence[Item]) -> Receipt:

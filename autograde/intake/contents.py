@@ -26,7 +26,13 @@ from autograde.intake.layouts import lms_layout
 from autograde.intake.records import Receipt
 from autograde.submission import Cell, Notebook, Unreadable, read_notebook
 from autograde.submission.documents import DOCUMENT
-from autograde.submission.recognition import has_a_signature, is_surely, recognise, share_attempted
+from autograde.submission.recognition import (
+    defines_most,
+    has_a_signature,
+    holds_its_cells,
+    recognise,
+    share_attempted,
+)
 
 MAX_ZIP_NESTING = 2  # a student's zip, and a zip inside that
 MAX_UNZIPPED_BYTES = 200 * MB  # of what has to be read in one student's zip, nested ones included
@@ -54,8 +60,8 @@ class Item:
     receipt: Receipt
     container: tuple[str, str]  # the path and digest of the file that the download holds
     done: float = 0.0  # the share of the lesson that was attempted
-    sure: bool = False  # of the lesson
-    likely: bool = False  # not sure, but it has an exercise's signature
+    sure: bool = False  # of the lesson: it holds its cells, or defines most of its functions
+    signed: bool = False  # it is bare, but has an exercise's signature
     broken: bool = False  # it was meant as a notebook, but is none
     companion: bool = False  # code or data that a notebook beside it may use
     document: bool = False  # such as a PDF, which may hold a written answer
@@ -173,9 +179,11 @@ def _notebook(item: Item, data: bytes, course: Course) -> Item:
         return _refused(item, str(cause), lesson=recognise(remains, course))
     if not (name := recognise(notebook, course)):
         return _refused(item, FOREIGN, broken=False)
-    lesson, receipt = course.lessons[name], replace(item.receipt, lesson=name)
-    done, sure = share_attempted(notebook, lesson), is_surely(notebook, lesson, course)
-    return Item(receipt, item.container, done, sure, not sure and has_a_signature(notebook, lesson))
+    lesson = course.lessons[name]
+    bare = not holds_its_cells(notebook, lesson, course)
+    receipt, done = replace(item.receipt, lesson=name, bare=bare), share_attempted(notebook, lesson)
+    sure = not bare or defines_most(notebook, lesson)
+    return Item(receipt, item.container, done, sure, bare and has_a_signature(notebook, lesson))
 
 
 def _student_zip(file: File, nesting: int) -> list[File]:

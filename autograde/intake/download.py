@@ -10,19 +10,20 @@ from autograde.course import Course
 from autograde.errors import UserError
 from autograde.files import digest
 from autograde.intake.archive import File, Refused, is_work, is_zip, open_download
-from autograde.intake.choice import choose_each, choose_for, passed_over, receipt_for
+from autograde.intake.choice import choose, lessons_handed_in, passed_over, receipt_for
 from autograde.intake.contents import KIT, LITTER, Item, Keep, inspect_all, is_kit, is_litter
 from autograde.intake.folders import folder_layout, is_loose
 from autograde.intake.layouts import Layout, lms_layout
 from autograde.intake.lessons import (
     HandIns,
+    held_lessons,
     lesson_of,
     likely_lessons,
+    progress,
     require_the_course,
-    skipped,
     with_old_work_marked,
 )
-from autograde.intake.names import spellings
+from autograde.intake.names import lesson_named, share_a_name, spellings
 from autograde.intake.records import Download, Receipt, Unused
 from autograde.intake.settling import without_corrected_guesses
 
@@ -65,7 +66,8 @@ def read_download(
         if is_single and all(item.receipt.problem for item in items):
             raise UserError(f"{path} cannot be graded: {items[0].receipt.problem}.")
         hand_ins, strays = _by_student(with_old_work_marked(items, earlier), known)
-        receipts, unused = _chosen(hand_ins, course, named, earlier)
+        receipts, unused = _chosen(hand_ins, course, name, named, earlier)
+        _require_one_moodle(receipts, earlier)
         unused += [*strays, *_unclaimed(files, layout)]
     paths = dict(item.container for item in items)
     unused.sort(key=lambda file: file.path)
@@ -102,6 +104,25 @@ def _require_times(receipts: Sequence[Receipt]) -> None:
             )
 
 
+def _require_one_moodle(receipts: Sequence[Receipt], earlier: Sequence[Download]) -> None:
+    """A few students may change their names. Most do not, and their work with it."""
+    held = {r.sender: r for download in earlier for r in download.receipts if not r.anonymous}
+    named = (new for new in receipts if new.platform == "moodle" and not new.anonymous)
+    pairs = [(held[new.sender], new) for new in named if new.sender in held]
+    others = [
+        (old, new)
+        for old, new in pairs
+        if old.digest != new.digest and not share_a_name(old.student.name, new.student.name)
+    ]
+    if 2 * len(others) > len(pairs):
+        old, new = others[0]
+        raise Refused(
+            f"its participant numbers are other students' in {old.lesson}: {new.account} is "
+            f"{new.student.name} here, and was {old.student.name}; if it is from another Moodle "
+            "site, give it a --class-dir of its own"
+        )
+
+
 def _by_student(items: Iterable[Item], known: Container[str]) -> tuple[HandIns, list[Unused]]:
     """Each student's items, and the loose files that turn out to be nobody's work."""
     items_of = defaultdict(list)
@@ -117,19 +138,20 @@ def _by_student(items: Iterable[Item], known: Container[str]) -> tuple[HandIns, 
 
 
 def _chosen(
-    hand_ins: HandIns, course: Course, named: str, earlier: Sequence[Download]
+    hand_ins: HandIns, course: Course, title: str, named: str, earlier: Sequence[Download]
 ) -> tuple[list[Receipt], list[Unused]]:
     likely = likely_lessons(hand_ins, course.lessons, earlier)
     require_the_course(hand_ins, named, likely, earlier)
-    from_lms = any(items[0].receipt.platform != "folder" for items in hand_ins)
-    lesson = named or (lesson_of(hand_ins, likely, earlier) if from_lms else "")
+    lesson, unused = named, []
+    if not named and any(items[0].receipt.platform != "folder" for items in hand_ins):
+        titled = lesson_named(title, {name: each.title for name, each in course.lessons.items()})
+        lesson = lesson_of(hand_ins, likely, earlier, titled, opening=min(course.lessons))
+        last = max(held_lessons(earlier), default="")
+        unused = [Unused(name, ALSO) for name in progress(hand_ins) if last < name < lesson]
     receipts: list[Receipt] = []
-    unused = [] if named else [Unused(name, ALSO) for name in skipped(lesson, hand_ins, earlier)]
     for items in hand_ins:
-        if lesson:
-            chosen = choose_for(items, lesson, course.lessons)
-        else:
-            chosen = choose_each(items, likely, course.lessons)
+        wanted = [lesson] if lesson else lessons_handed_in(items, likely, course.lessons)
+        chosen = {name: item for name in wanted if (item := choose(items, name, course.lessons))}
         receipts += (receipt_for(item, name, items) for name, item in chosen.items())
         unused += passed_over(items, chosen)
     return receipts, unused

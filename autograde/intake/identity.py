@@ -64,13 +64,9 @@ class _People:
 
     def read(self, download: Download, number: int) -> None:
         for line, student in enumerate(download.roster):
-            person = _Person(
-                Student("", email=student.email), {("roster", number): line}, listed=True
-            )
-            self._note(
-                person,
-                [*_clues(student), (Clue.IDENTIFIER, _own_id(student) and safe_id(student.id))],
-            )
+            person = _Person(Student("", email=student.email), {("roster", number): line})
+            person.listed, own = True, _own_id(student) and safe_id(student.id)
+            self._note(person, [*_clues(student), (Clue.IDENTIFIER, own)])
         for receipt in sorted(download.receipts, key=lambda r: r.sender not in self._of):
             self._meet(receipt, number, keeps_id=download.kind == "upgrade")
         self._link()
@@ -94,13 +90,7 @@ class _People:
         person.platforms.add(receipt.platform)
         if keeps_id and is_name:  # every row of an upgraded class stays as it was
             person.accounts["upgrade"] = said.id
-        if receipt.platform == "folder":
-            person.accounts["download", number] = receipt.account
-        elif receipt.anonymous and receipt.platform == "canvas":
-            person.accounts["anonymous", lesson] = sender
-        else:
-            person.accounts[lesson if sender[1] else receipt.platform] = sender
-            person.accounts[lesson] = sender
+        person.accounts |= _accounts(receipt, number)
         if receipt.platform == "canvas":
             attachments = self._attachments[lesson]
             attachments[sender] = max(receipt.attempt, attachments.get(sender, 0))
@@ -126,12 +116,10 @@ class _People:
 
     def _note(self, person: _Person, clues: Iterable[tuple[Clue, str]]) -> None:
         for clue in clues:
-            if clue[1]:
-                holders = self._holders[clue]
-                if person not in holders:
-                    holders.append(person)
-                    if len(holders) > 1:
-                        self._fresh.add(clue)
+            if clue[1] and person not in (holders := self._holders[clue]):
+                if holders:
+                    self._fresh.add(clue)
+                holders.append(person)
 
     def _link(self) -> None:
         for clue in sorted(self._fresh):
@@ -162,7 +150,7 @@ class _People:
         named = [s for s in anonymous and attachments if not s[1]]
         named = [s for s in named if ("anonymous", lesson) not in self._of[s].now.accounts]
         oldest = min((attachments[sender] for sender in anonymous), default=0)
-        newer = [sender for sender in named if attachments[sender] > oldest]
+        newer = [sender for sender in named if attachments[sender] >= oldest]
         return (anonymous, newer) if len(newer) >= len(anonymous) else ([], [])
 
     def _give_ids(self, receipts: Iterable[Receipt]) -> None:
@@ -184,6 +172,16 @@ class _People:
         self._by_id[name] = person
 
 
+def _accounts(receipt: Receipt, number: int) -> dict[Hashable, Hashable]:
+    """The lists in which the sender has an account of their own."""
+    sender, lesson = receipt.sender, receipt.assignment
+    if receipt.platform == "folder":
+        return {("download", number): receipt.account}
+    if receipt.anonymous and receipt.platform == "canvas":
+        return {("anonymous", lesson): sender}
+    return {lesson: sender, sender[1] or receipt.platform: sender}
+
+
 def _own_id(student: Student) -> str:
     """Moodle gives no id but the name."""
     return "" if student.id == "_".join(student.name.split()) else student.id
@@ -202,6 +200,7 @@ def _file_clues(student: Student) -> Iterator[tuple[Clue, str]]:
 
 
 def _differ(one: _Person, other: _Person, clue: Clue, text: str) -> bool:
+    """One list has them as two people, or the clue is too weak for these two."""
     if any(other.accounts.get(place, own) != own for place, own in one.accounts.items()):
         return True
     if clue == Clue.FILE:

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from functools import lru_cache
-from itertools import count
+from itertools import combinations, count
 
 MAX_ID_BYTES = 110  # nbgrader's column holds 128 characters, and a suffix may follow
 _PUNCTUATION = " ._-@+,'()"  # harmless in a path, a glob, a URL and formgrader's scripts
@@ -40,6 +40,29 @@ def spellings(name: str) -> frozenset[str]:
     """Keys shared by "Ada King", "King, Ada" and Canvas's "kingada"."""
     parts = words(name)
     return frozenset("".join(parts[start:] + parts[:start]) for start in range(len(parts)))
+
+
+def share_a_name(one: str, other: str) -> bool:
+    """One letter is no evidence, as between "Group A" and "A. King"."""
+    return one == other or len("".join({*words(one)} & {*words(other)})) > 1
+
+
+def lesson_named(text: str, titles: Mapping[str, str]) -> str:
+    """The lesson whose name or title the text holds, if any.
+
+    Only whole words match, so "Group case study" holds no "pca". The longest match wins, so
+    "Faster k-means" is not taken for "k-means".
+    """
+    parts = re.findall(r"[a-z]+|[^\W_]", folded(text))
+    phrases = {"".join(parts[i:j]) for i, j in combinations(range(len(parts) + 1), 2)}
+    matches = [
+        (len(key), lesson)
+        for lesson, title in titles.items()
+        for full in (letters(lesson), letters(title))
+        for key in (full, full.lstrip("0123456789"))
+        if key in phrases
+    ]
+    return max(matches, default=(0, ""))[1]
 
 
 def moodle_alias(name: str, participant: str) -> str:

@@ -52,6 +52,7 @@ class Receipt:
     anonymous: bool = False
     digest: str = ""  # of the file
     files: tuple[tuple[str, str], ...] = ()  # the name and digest of each that lay beside it
+    bare: bool = False  # it has the lesson's functions, and none of its cells
     problem: str = ""  # why the file cannot be graded
     notes: tuple[str, ...] = ()  # choices made on the student's behalf, for grades.csv
     replaces: str = ""  # the digest of the upload in whose place the instructor put this file

@@ -29,17 +29,18 @@ def recognise(notebook: Notebook, course: Course) -> str | None:
     return max(votes, key=lambda lesson: (votes[lesson], lesson), default=None)
 
 
-def is_surely(notebook: Notebook, lesson: Lesson, course: Course) -> bool:
-    """Whether the evidence is more than a function's name, which any project might use."""
+def holds_its_cells(notebook: Notebook, lesson: Lesson, course: Course) -> bool:
+    """Whether the evidence is more than functions' names, which any project might use."""
     signs = _signs(course)
     found = _names_in(notebook) | _cells_in(notebook)
     kinds = Counter(sign[0] for sign in found if lesson.name in signs.get(sign, ()))
-    return bool(
-        kinds["metadata"]
-        or kinds["id"]
-        or kinds["text"] > 1
-        or 2 * kinds["def "] > len(lesson.exercise_names)
-    )
+    return bool(kinds["metadata"] or kinds["id"] or kinds["text"] > 1)
+
+
+def defines_most(notebook: Notebook, lesson: Lesson) -> bool:
+    found = _names_in(notebook)
+    defined = sum(("def ", name) in found for name in lesson.exercise_names)
+    return 2 * defined > len(lesson.exercise_names)
 
 
 def has_a_signature(notebook: Notebook, lesson: Lesson) -> bool:

@@ -136,7 +136,7 @@ def test_a_column_with_another_name_is_asked_for(export, column):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        (CANVAS.replace("Faster k-means", "k-means quiz"), "Several columns"),
+        (CANVAS.replace("Faster k-means", "k-means lab"), "Several columns"),
         (CANVAS.replace("25.00", "0.00"), "points above 0"),
         (CANVAS.replace("25.00", "1.000"), "two ways"),
         (CANVAS.replace("25.00,10.00", ","), "Points Possible"),
@@ -185,6 +185,23 @@ def test_an_exam_is_not_guessed_even_before_it_is_marked(export):
         export(LABS.format("", "", ""), [canvas("101", lesson=PCA)])
     with pytest.raises(UserError, match="sounds like an exam"):
         export("Student,ID,Midterm (9)\nPoints Possible,,10\nAlpha,101,\n", [canvas("101")])
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Lab 4: mini-batch k-means", "k-means on images", "Quiz 1: k-means", "Klausur k-means"],
+)
+def test_a_column_that_says_more_than_the_lesson_is_not_guessed(export, title):
+    with pytest.raises(UserError, match=r"another topic.*--column"):
+        export(CANVAS.replace("Lab: K-Means", title), [canvas("101")])
+    beside = CANVAS.replace("Faster k-means", title)
+    assert export(beside, [canvas("101")])[0] == filled(beside, "18.75")
+
+
+@pytest.mark.parametrize("title", ["HW2 - K-Means Clustering", "Lab 01: k-means from scratch"])
+def test_a_label_or_the_lessons_number_leaves_no_doubt(export, title):
+    source = CANVAS.replace("Lab: K-Means", title)
+    assert export(source, [canvas("101")])[0] == filled(source, "18.75")
 
 
 def test_a_grade_that_the_class_no_longer_has_is_pointed_out(export):
@@ -324,6 +341,12 @@ def test_a_teams_number_is_no_participants_though_their_names_are_alike(export):
     grades = [moodle("11", "Group A", 8), moodle("12", "Group B", 6)]
     text, _ = export(teams(header).replace("Name0 Group", "A"), grades)
     assert text == teams(header, 6, 8, 8, 6).replace("Name0 Group", "A")
+
+
+def test_a_group_column_does_not_lose_a_renamed_students_own_work(export):
+    header = "Identifier,Full name,Status,Group,Grade,Maximum Grade"
+    grades = [moodle("11", "Name0 Group", 8), moodle("12", "Old Name", 6)]
+    assert export(teams(header), grades)[0] == teams(header, 8, 6, "", "")
 
 
 def test_a_team_that_is_not_in_the_worksheet_lands_on_nobody(export):

@@ -109,6 +109,14 @@ def test_canvas_names_the_anonymous_even_if_one_has_uploaded_again(give):
     assert give.settled.senders[("canvas", KMEANS, "z"), KMEANS] == ("c_103", KMEANS)
 
 
+def test_an_anonymous_text_entry_is_not_a_student_of_its_own(tmp_path):
+    def download(upload, entry):
+        return read(as_zip(tmp_path, {f"{upload}_501_k.ipynb": notebook(), entry: entry}))
+
+    term = [download("anon_x", "anon_y_text.html"), download("a_101", "b_102_text.html")]
+    assert sorted(settle(term).students) == ["a_101", "b_102"]
+
+
 def test_mail_for_an_anonymous_upload_stays_with_it(give):
     give("anon_x_501_k", "anon_y_502_k")
     assert give("anon_x") == {"x": "anon_x", "y": "anon_y"}

@@ -48,13 +48,14 @@ def course_folder(*notebooks):
 def week(tmp_path):
     """Reads a week's download, after all that it has read before."""
 
-    def give(platform, number, *uploads, lesson=None):
+    def give(platform, number, *uploads, lesson=None, name="submissions"):
         kinds = {b"PK": "work.zip", b"%P": "work.pdf"}
         files = {
             PLATFORMS[platform].format(student, number) + kinds.get(data[:2], "work.ipynb"): data
             for student, data in enumerate(uploads)
         }
-        give.all.append(read(as_zip(tmp_path, files), earlier=give.all, lesson=lesson))
+        path = as_zip(tmp_path, files).replace(tmp_path / f"{name}.zip")
+        give.all.append(read(path, earlier=give.all, lesson=lesson))
         return give.all[-1]
 
     give.all = []
@@ -241,3 +242,83 @@ def test_one_upload_in_common_shows_the_same_assignment(tmp_path):
     earlier = [read(as_zip(tmp_path, first))]
     again = as_zip(tmp_path, dict([*first.items()][:1]) | ahead)
     assert read(again, earlier=earlier).lessons == [KMEANS]
+
+
+@every_lms
+@pytest.mark.parametrize(
+    ("before", "uploads"),
+    [
+        ([], [(work(START), work(KMEANS, 1))] * 3),
+        ([], [(work(KMEANS, 1), work(NEXT))] * 3 + [(work(KMEANS, 1),)]),
+        ([KMEANS], [(work(NEXT), work(AFTER))] * 3),
+    ],
+    ids=["first week, barely begun", "first week, most ahead", "all ahead"],
+)
+def test_divided_evidence_is_refused_unless_the_zips_name_settles_it(
+    week, platform, before, uploads
+):
+    for lesson in before:
+        week(platform, 1, work(lesson))
+    uploads = [course_folder(*notebooks) for notebooks in uploads]
+    with pytest.raises(UserError, match="could be for"):
+        week(platform, 2, *uploads)
+    meant, title = (NEXT, "Distortion") if before else (KMEANS, "k-means")
+    assert week(platform, 2, *uploads, name=f"ML-Lab 9 {title}-512").lessons == [meant]
+
+
+def test_a_zips_name_neither_overrules_its_notebooks_nor_replaces_a_grade(week):
+    assert week("canvas", 1, work(KMEANS), name="Distortion").lessons == [KMEANS]
+    with pytest.raises(UserError, match="could be for"):
+        week("canvas", 2, course_folder(work(KMEANS, by="x"), work(NEXT, 1)), name="k-means 2")
+
+
+def test_one_repeated_moodle_upload_casts_doubt_on_a_later_lesson(week):
+    same = course_folder(work(KMEANS))
+    week("moodle", 1, same, work(KMEANS, 1), work(KMEANS, 1))
+    with pytest.raises(UserError, match=f"{KMEANS} or {NEXT}"):
+        week("moodle", 1, same, *[course_folder(work(KMEANS), work(NEXT))] * 2)
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_functions_names_do_not_stand_for_a_lesson_in_a_class_of_real_notebooks(week, platform):
+    def alike(lesson, body="pass"):
+        names = built_in_course().lessons[lesson].exercise_names
+        return project("\n".join(f"def {name}(image): {body}" for name in names))
+
+    for number, body in enumerate(["pass", "return 1"], 1):
+        assert week(platform, number, alike(NEXT, body), alike(NEXT, body), OWN).lessons == [NEXT]
+    week(platform, 3, *[work(NEXT)] * 3)
+    for lesson in (NEXT, AFTER):
+        with pytest.raises(UserError, match=f"nothing but a function points to {lesson}.*--lesson"):
+            week(platform, 4, *[alike(lesson)] * 3)
+    assert not week(platform, 4, alike(NEXT), work(NEXT), work(NEXT)).receipts[0].problem
+    week(platform, 5, *[alike(NEXT)] * 3, lesson="2")
+    assert week.counted(NEXT)[-1] == digest(alike(NEXT))
+
+
+def test_another_moodles_numbers_are_not_taken_for_new_names(tmp_path):
+    def site(*names, earlier=()):
+        files = {
+            f"{name}_{number}_assignsubmission_file/k.ipynb": work(KMEANS, by=name)
+            for number, name in enumerate(names, 1)
+        }
+        return read(as_zip(tmp_path, files), earlier=earlier)
+
+    first = [site("Alpha One", "Beta Two", "Gamma Three")]
+    with pytest.raises(UserError, match=r"Delta Four here, and was Alpha One.*--class-dir"):
+        site("Delta Four", "Zeta Six", "Eta Three", earlier=first)
+    renamed = site("Delta Four", "Beta Other", "Gamma Three", earlier=first)
+    assert len(settle([*first, renamed]).handins) == 3
+
+
+@every_lms
+def test_the_same_empty_file_each_week_casts_no_doubt(week, platform):
+    week(platform, 1, b"", *[course_folder(work(KMEANS))] * 2)
+    assert week(platform, 2, b"", *[course_folder(work(KMEANS), work(NEXT))] * 2).lessons == [NEXT]
+
+
+def test_a_moodle_team_may_upload_last_weeks_file_beside_this_weeks(tmp_path):
+    first = {f"Team {n}_{n}_assignsubmission_file/1.ipynb": work(KMEANS, by=n) for n in "12"}
+    both = first | {name.replace("/1", "/2"): work(NEXT) for name in first}
+    earlier = [read(as_zip(tmp_path, first))]
+    assert read(as_zip(tmp_path, both), earlier=earlier).lessons == [NEXT]
