@@ -19,6 +19,7 @@ from reference.notation import Array, Indices, Matrix, Vector
 FLOAT32_TINY = 1e-30  # squares below this may have underflowed
 FLOAT32_SAFE = 1e-10, 1e20  # squared sizes that need no change of unit
 LIKE_LENGTHS = 100  # the largest squared length, over the median
+CACHED_CELLS = 2**20
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def _screen(Z: Matrix, norms: Vector) -> Matrix:
     if n >= LONG_ROWS:  # adding the norms afterwards costs little, and float32 data needs no copy
         return Z.astype(np.float32, copy=False)
     # Storing by columns speeds up the product, but scatters each row: that pays within the cache.
-    screen = np.empty((m, n + 2), dtype=np.float32, order="F" if Z.size <= BLOCK_CELLS else "C")
+    screen = np.empty((m, n + 2), dtype=np.float32, order="F" if Z.size <= CACHED_CELLS else "C")
     screen[:, :n], screen[:, n], screen[:, n + 1] = Z, 1, norms
     return screen
 
