@@ -18,7 +18,7 @@ from autograde.export.history import load_history
 from autograde.gradebook.rows import HELD_BACK, GradeRow
 from autograde.intake.contents import Keep
 from autograde.intake.download import read_download
-from autograde.intake.names import spellings
+from autograde.intake.names import typed_spellings
 from autograde.intake.records import Download, Key, Student, Unused
 from autograde.intake.roster import read_roster
 from autograde.judge import Judge
@@ -103,7 +103,7 @@ def _read(
     known = {
         key
         for student in people
-        for key in (student.id, *student.aliases, *spellings(student.name))
+        for key in (student.id, *student.aliases, *typed_spellings(student.name))
     }
     course = work.directory.course
     return read_download(path, course, keep, earlier=work.downloads, known=known, lesson=lesson)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from autograde.intake.matching import identifiers, names, pair
+from autograde.intake.matching import identifiers, names, pair, typed_names
 from autograde.intake.names import folded, letters
 from autograde.intake.records import Receipt, Student
 from autograde.intake.settling import Settled
@@ -68,7 +68,7 @@ def _counted_namesakes(
 
 
 def _clues(student: Student) -> set[str]:
-    return {*map(folded, identifiers(student)), *names(student)}
+    return {*map(folded, identifiers(student)), *typed_names(student)}
 
 
 def _masks(receipts: Mapping[str, Receipt], strangers: set[str]) -> set[str]:

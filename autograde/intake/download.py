@@ -12,7 +12,7 @@ from autograde.files import digest
 from autograde.intake.archive import File, Refused, is_work, is_zip, open_download
 from autograde.intake.choice import choose, lessons_handed_in, passed_over, receipt_for
 from autograde.intake.contents import KIT, LITTER, Item, Keep, inspect_all, is_kit, is_litter
-from autograde.intake.folders import folder_layout, is_loose
+from autograde.intake.folders import folder_layout, is_loose, without_lesson
 from autograde.intake.layouts import Layout, lms_layout
 from autograde.intake.lessons import (
     HandIns,
@@ -58,7 +58,7 @@ def read_download(
         layout = lms_layout(own) or folder_layout(own, list(course.lessons))
         if _is_one_students_zip(path, layout, known, course):
             files = own = [File((path.name,), path.read_bytes, path.stat().st_size)]
-            layout = folder_layout(own, [])
+            layout = folder_layout(own, list(course.lessons))
         handed_in = [(file, receipt) for file, receipts in layout.items() for receipt in receipts]
         _require_times([receipt for _, receipt in handed_in])
         items = inspect_all(path, handed_in, course, keep)
@@ -85,7 +85,8 @@ def _digest(path: Path, files: Sequence[File]) -> str:
 
 def _is_one_students_zip(path: Path, layout: Layout, known: Container[str], course: Course) -> bool:
     """It is named after a student, and holds no other's work: lessons, or one folder or file."""
-    is_known = any(name in known for name in (path.stem, *spellings(path.stem)))
+    stem = without_lesson(path.stem, course.lessons)
+    is_known = any(name in known for name in (stem, *spellings(stem)))
     if not (path.is_file() and is_zip(path.name) and is_known):
         return False
     inside = [r for receipts in layout.values() for r in receipts if is_work(r.filename)]

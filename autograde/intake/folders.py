@@ -1,10 +1,11 @@
 """Whose each file is, in a folder that no platform has named."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from autograde.intake.archive import File, head_of, is_work
 from autograde.intake.layouts import Layout, new_receipt
+from autograde.intake.matching import identifiers
 from autograde.intake.names import composed
 from autograde.intake.records import Receipt, Student
 from autograde.intake.times import parse_time
@@ -25,15 +26,23 @@ def folder_layout(files: Sequence[File], lessons: list[str]) -> Layout:
     layout: Layout = {stamp: [] for stamp in stamps.values()}
     for file, name in named:
         # Side by side, a composed and a decomposed name are two people.
-        account = name if composed(name) in spelled else composed(name)
+        name = name if composed(name) in spelled else composed(name)
+        account = without_lesson(name, lessons)
+        student = Student(account, aliases=(name,) if name != account else ())
         time = parse_time(head_of(stamps.get(file.parts[:-1])))
-        layout[file] = [new_receipt(file, "folder", account, Student(account), submitted_at=time)]
+        layout[file] = [new_receipt(file, "folder", account, student, submitted_at=time)]
     return layout
+
+
+def without_lesson(name: str, lessons: Iterable[str]) -> str:
+    """`aking_01_kmeans` is aking's. Colab's `Copy_of_01_kmeans` names nobody."""
+    ending = "|".join(map(re.escape, lessons))
+    return re.sub(rf"(?i)(?<=\w)(?<!copy.of)(?: - |[_-])(?:{ending})$", "", name)
 
 
 def is_loose(receipt: Receipt) -> bool:
     """`notes.txt` beside the notebooks need not be the work of a student called "notes"."""
-    is_own_name = composed(_stem(receipt.filename)) == composed(receipt.account)
+    is_own_name = composed(_stem(receipt.filename)) in map(composed, identifiers(receipt.student))
     in_zip = ".zip/" in receipt.path.lower()
     return (
         receipt.platform == "folder" and is_own_name and not (in_zip or is_work(receipt.filename))

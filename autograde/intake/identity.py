@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from itertools import combinations
 
-from autograde.intake.names import folded, free_id, safe_id, spellings
+from autograde.intake.names import folded, free_id, safe_id, typed_spellings
 from autograde.intake.records import Download, Receipt, Sender, Student
 
 
@@ -191,12 +191,12 @@ def _clues(student: Student) -> Iterator[tuple[Clue, str]]:
     for key in (_own_id(student), student.email, *student.aliases):
         yield from ((Clue.IDENTIFIER, key), (Clue.ANY_CASE, folded(key)))
     yield Clue.NAME, student.name
-    yield from ((Clue.SPELLING, spelling) for spelling in spellings(student.name))
+    yield from ((Clue.SPELLING, spelling) for spelling in typed_spellings(student.name))
 
 
 def _file_clues(student: Student) -> Iterator[tuple[Clue, str]]:
     """In a plain folder, the file's name may be an id of any kind, or the student's name."""
-    return _clues(Student("", student.id, aliases=(student.id,)))
+    return _clues(Student("", student.id, aliases=(student.id, *student.aliases)))
 
 
 def _differ(one: _Person, other: _Person, clue: Clue, text: str) -> bool:

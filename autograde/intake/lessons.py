@@ -126,7 +126,9 @@ def require_the_course(
     handed in a foreign notebook, or would lose graded work.
     """
     readable_before = [r for download in earlier for r in download.receipts if not r.problem]
-    needs_cells = any(not receipt.bare for receipt in readable_before)  # as this class's have
+    is_mailed = len(hand_ins) == 1 and hand_ins[0][0].receipt.platform == "folder"
+    # A project may reuse a lesson's functions, but is not picked out to be graded by hand.
+    needs_cells = not is_mailed and any(not receipt.bare for receipt in readable_before)
     rest = [items for items in hand_ins if not _holds_ours(items, named, needs_cells)]
     ours = len(hand_ins) - len(rest)
     foreign = [items for items in rest if any(i.receipt.problem == FOREIGN for i in items)]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from autograde.intake.names import folded, letters, spellings
+from autograde.intake.names import folded, letters, spellings, typed_spellings
 from autograde.intake.records import Student
 
 
@@ -16,6 +16,7 @@ def pair(ours: Sequence[Student], listed: Sequence[Student]) -> dict[int, int]:
         lambda student: map(folded, identifiers(student)),
         _as_in_a_download,
         names,
+        typed_names,
     ]
     for keys in tests:
         paired = set(pairs.values())
@@ -49,3 +50,7 @@ def _as_in_a_download(student: Student) -> set[str]:
 def names(student: Student) -> frozenset[str]:
     """In a plain folder, the file's name is all the name there is."""
     return spellings(student.name or student.id)
+
+
+def typed_names(student: Student) -> frozenset[str]:
+    return typed_spellings(student.name or student.id)

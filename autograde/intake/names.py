@@ -42,6 +42,13 @@ def spellings(name: str) -> frozenset[str]:
     return frozenset("".join(parts[start:] + parts[:start]) for start in range(len(parts)))
 
 
+@lru_cache(4096)
+def typed_spellings(name: str) -> frozenset[str]:
+    """Those too that leave out the accents, as in a file called jose_nunez."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", folded(name)))
+    return spellings(name) | spellings(plain.translate(str.maketrans("đıłø", "dilo")))
+
+
 def share_a_name(one: str, other: str) -> bool:
     """One letter is no evidence, as between "Group A" and "A. King"."""
     return one == other or len("".join({*words(one)} & {*words(other)})) > 1

@@ -167,5 +167,5 @@ def test_gradescope_partners_are_marked_once_and_keep_the_mark_when_they_part(ro
 
 
 def test_mail_under_a_name_that_the_roster_lacks_is_pointed_out(room):
-    summary = room.grade(roster=saved(room, "name\nAlpha\nBéta\n"), Alpha=RIGHT, Beta=RIGHT)
-    assert [str(item).partition(",")[0] for item in summary.attention] == ["Beta"]
+    summary = room.grade(roster=saved(room, "name\nAlpha\nBéta\nGamma\n"), Beta=RIGHT, Gama=RIGHT)
+    assert [str(item).partition(",")[0] for item in summary.attention] == ["Gama"]

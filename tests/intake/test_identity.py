@@ -83,6 +83,29 @@ def test_work_by_mail_and_by_canvas_is_one_students(give, lesson, mail_first, na
     assert give.students == {name if mail_first else "onealpha_101", "twobeta_102"}
 
 
+@pytest.mark.parametrize(
+    ("name", "student"),
+    [("José Núñez", "jose_nunez"), ("Łukasz Đỗ", "do-lukasz"), ("Al One", "Al One - 01_kmeans")],
+)
+def test_mail_may_drop_accents_and_add_the_lesson(give, name, student):
+    give(*moodle(f"{name}_1", "Beta Two_2"), lesson=START)
+    give(student)
+    assert give.students == {name.replace(" ", "_"), "Beta_Two"}
+
+
+def test_files_named_after_student_and_lesson_keep_one_id(give):
+    give("aking_00_getting_started", "blee", lesson=START)
+    assert give("aking_01_kmeans", "blee-01_kmeans") == {"aking": "aking", "blee": "blee"}
+    assert len(give.students) == 2
+    assert "Copy_of_01_kmeans" in give("Copy_of_01_kmeans")
+
+
+def test_classmates_who_differ_by_an_accent_stay_apart(give):
+    give(*moodle("Lê Hùng_1", "Lê Hưng_2"), lesson=START)
+    give("Hưng Lê", "le_hung")
+    assert give.students == {"Lê_Hùng", "Lê_Hưng", "le_hung"}
+
+
 def test_a_roster_given_later_joins_two_ids(give):
     give("sim1", lesson=START)
     give("onealpha_101_501_k")

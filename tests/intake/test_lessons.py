@@ -296,6 +296,16 @@ def test_functions_names_do_not_stand_for_a_lesson_in_a_class_of_real_notebooks(
     assert week.counted(NEXT)[-1] == digest(alike(NEXT))
 
 
+def test_a_lessons_functions_alone_may_come_by_mail(week):
+    week("folder", 1, work(NEXT), work(NEXT))
+    names = built_in_course().lessons[NEXT].exercise_names
+    mailed = project("\n".join(f"def {name}(X): pass" for name in names))
+    week("folder", 2, mailed)
+    assert week.counted(NEXT)[0] == digest(mailed)
+    with pytest.raises(UserError, match="--lesson"):
+        week("folder", 3, ALIKE)
+
+
 def test_another_moodles_numbers_are_not_taken_for_new_names(tmp_path):
     def site(*names, earlier=()):
         files = {
