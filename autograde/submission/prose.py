@@ -4,7 +4,7 @@ import keyword
 import re
 from collections.abc import Container, Iterator
 
-SENTENCE, PARAGRAPH = 8, 20  # words
+CAPTION, SENTENCE, PARAGRAPH = 5, 8, 20  # words
 
 _WORD_PAIR = re.compile(r"\b(?=([^\W\d_]{2,30}) ([^\W\d_]{2,30})\b)")
 _SPACED_WORD = re.compile(r"(?<!\S)[^\W\d_]{1,30}[,.!?]?(?= [^\W\d_]|$)", re.MULTILINE)
@@ -15,6 +15,15 @@ _REMARK = re.compile(
     | ^[^\W\d_][^\n()\[\]=:]*(?:[^\W\d_][.!]|,[ ]\w+[ ][\w ]+)$  # a sentence
     | \A[A-Z][a-z]{3,}\Z                                      # a word alone
     """
+)
+_COMMENTS = re.compile(r"(?<!\S)#.*(?:\n[ \t]*#.*)*")
+_STATEMENT = re.compile(r"(?m)^[ \t]*[\w.]+(?:\(|(?:, \w+)* ?=)")
+_SETTING = re.compile(
+    r"""(?mx)
+    ^[ \t]*(?!(?i:\w*(?:ans|resp|repl)|[aq]\d))\w+[ ]?=[ ]?(["'])[\w@.-]*\1  # who = "Ada"
+    | \bprint\((["'])[a-z]+\2\)                                              # print("done")
+    """,
+    re.ASCII,
 )
 _DOCSTRING_OR_COMMENTS = re.compile(r"(\"{3}|'{3})(?s:.*?)\1|#.*(?:\n[ \t]*#.*)*")
 _LABEL = re.compile(r"(?i)\b(question|(written|my) answer|own words|(answer|report|Q\d*) ?:)")
@@ -30,6 +39,9 @@ def is_a_sentence(text: str) -> bool:
 def holds_prose(code: str) -> bool:
     """Whether it has a remark, or two words side by side, as Python has only beside a keyword."""
     code = re.sub(r"(?m)^[ \t]*(?:[%!]|(?:from [\w.]+ )?import |def ).*", "", code)
+    if _STATEMENT.search(code):
+        code = _COMMENTS.sub(lambda found: "" if _is_a_caption(found[0]) else found[0], code)
+        code = _SETTING.sub("0", code)
     pairs = (found.groups() for found in _WORD_PAIR.finditer(code))
     has_pair = any(not any(map(keyword.iskeyword, pair)) for pair in pairs)
     is_all_comment = not re.search(r"(?m)^[ \t]*[^#\s]", code) and "#" in code
@@ -45,6 +57,13 @@ def answers_in_remarks(code: str, given: Container[str]) -> Iterator[str]:
         is_labelled = _LABEL.search(text) and is_a_sentence(text)
         if is_labelled or (is_paragraph and not _DOCUMENTATION.search(text)):
             yield text
+
+
+def _is_a_caption(comment: str) -> bool:
+    """Such as "# plot it again", on some code."""
+    is_an_answer = _LABEL.search(comment) or _UNSPACED_SCRIPT.search(comment)
+    is_short = len(comment.replace("#", " ").split()) <= CAPTION
+    return is_short and not (is_an_answer or comment.rstrip().endswith((".", "!")))
 
 
 def _count_words(text: str) -> int:

@@ -72,9 +72,40 @@ def test_an_answer_in_a_code_cell_is_found(typed, place):
 @pytest.mark.parametrize(
     "text", ["No, it is not.", "Overfitting.", "Noise", "variance is not usefulness."]
 )
-@pytest.mark.parametrize("form", ["{}", '"{}"', "answer = '{}'", "print('{}')", "k = 3  # {}"])
+@pytest.mark.parametrize("form", ["{}", '"{}"', "answer = '{}'", "print('{}')", "# {}"])
 def test_an_answer_of_one_word_or_of_pythons_keywords_is_found(form, text):
     assert found(Draft().append(form.format(text)))[0] == form.format(text)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "k = 3  # Overfitting.",
+        "k = 3  # answer: noise",
+        "k = 3  # 局所最適解です",
+        "# it is only\n# a local optimum\nk = 3",
+        "q1 = 'noise'",
+        "why = 'local optimum'",
+        "why = '局所最適解です'",
+    ],
+)
+def test_a_short_answer_beside_code_is_found(code):
+    assert found(Draft().append(code))[0] == code
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "who = 'a'",
+        'name = "Ada"\nemail = "a@example.org"',
+        "print('done')",
+        "x = 1  # scratch",
+        "# Plot the result again\nplt.plot(history)",
+        "labels, centroids = run(X, 3)  # try three clusters",
+    ],
+)
+def test_a_setting_or_a_caption_on_code_is_no_answer(code):
+    assert found(Draft().append(code)) == found(Draft().below(QUESTION, code)) == ("", "")
 
 
 LONG = "It may be a local optimum, and even noise is cut into four."
