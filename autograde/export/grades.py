@@ -83,8 +83,8 @@ def fill_gradebook(
             export.filled += 1
         history.grades[book.key(index)] = sorted(written)
     if not is_anyone_in_file:
-        if not export.not_in_file:
-            raise UserError(" ".join([f"{source}:", *map(str, columns.values())]))
+        if left_out := [why for why in columns.values() if isinstance(why, str)]:
+            raise UserError(" ".join([f"{source}:", *left_out]))
         raise UserError(
             f"{source} has a row for none of the graded students, such as "
             f"{export.not_in_file[0]}. Is it from this course and assignment?"

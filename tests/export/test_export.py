@@ -251,6 +251,12 @@ def test_moodle_finds_its_lesson_by_the_participant_numbers(export, source, cell
     assert export(source, grades)[0] == filled(source, *cells)
 
 
+def test_a_column_in_doubt_is_named_though_another_lesson_has_no_rows(export):
+    source = CANVAS.replace("Faster k-means", "Getting started").replace("<1>", "9")
+    with pytest.raises(UserError, match="holds grades already"):
+        export(source, [canvas("101"), canvas("999", lesson=START)])
+
+
 def test_a_rosters_spelling_of_the_name_does_not_lose_the_moodle_row(export):
     grade = moodle("11", "Alpha One", 5)
     grades = [
