@@ -21,7 +21,8 @@ def disturbances(notebook: Notebook, lesson: Lesson) -> Iterator[str]:
     if not any(cell.grade_id for cell in notebook.cells):
         yield "The cells had lost their labels, so the answers were found by their content."
     runnable = (cell for cell in notebook.cells if cell.kind == "code" and not cell.skipped)
-    present = {_essence(cell.source) for cell in runnable if "check" in cell.source}
+    shown = (cell.source.partition("### BEGIN HIDDEN TESTS")[0] for cell in runnable)
+    present = {_essence(source) for source in shown if "check" in source}
     if changed := [name for name in lesson.exercise_names if f"check({name})" not in present]:
         yield (
             f"The check of {', '.join(changed)} was deleted, edited or switched off, "

@@ -1,7 +1,7 @@
 import pytest
 
 from autograde.submission import read_notebook
-from autograde.submission.layout import Layout
+from autograde.submission.layout import Layout, disturbances
 from tests.submission.drafts import ASSIGN, RIGHT_ASSIGN, Draft, answering, assign_after
 
 LAYOUT = Layout(Draft().lesson, read_notebook(Draft().saved()))
@@ -191,6 +191,11 @@ def test_an_earlier_wording_of_the_lesson_is_no_answer():
     prompt["source"] = "".join(prompt["source"])[:-5]
     recap["source"] = "Another recap."
     assert found(draft) == ("", "")
+
+
+def test_the_solved_notebooks_checks_are_undisturbed():
+    lesson = Draft().lesson
+    assert list(disturbances(read_notebook(lesson.solved.read_bytes()), lesson)) == []
 
 
 def test_no_answer():
