@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from itertools import combinations
 
-from autograde.intake.names import folded, free_id, safe_id, typed_spellings
+from autograde.intake.names import folded, free_id, safe_id, spellings, typed_spellings
 from autograde.intake.records import Download, Receipt, Sender, Student
 
 
@@ -209,9 +209,13 @@ def _differ(one: _Person, other: _Person, clue: Clue, text: str) -> bool:
     are_files = one.platforms == other.platforms == {"folder"}
     if clue >= Clue.ANY_CASE and are_files and not (one.listed or other.listed):
         return True
+    # Someone may drop the accents from a file's name, but an LMS does not.
+    ours, theirs = one.platforms - {"folder"}, other.platforms - {"folder"}
+    are_spelt_alike = spellings(one.student.name) & spellings(other.student.name)
+    if clue == Clue.SPELLING and ours and theirs and not are_spelt_alike:
+        return True
     if clue >= Clue.NAME:
         emails = one.student.email.lower(), other.student.email.lower()
         return all(emails) and emails[0] != emails[1]
     # Each platform numbers its users for itself.
-    ours, theirs = one.platforms - {"folder"}, other.platforms - {"folder"}
     return text.isdigit() and bool(ours and theirs) and ours.isdisjoint(theirs)

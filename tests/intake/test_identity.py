@@ -106,6 +106,12 @@ def test_classmates_who_differ_by_an_accent_stay_apart(give):
     assert give.students == {"Lê_Hùng", "Lê_Hưng", "le_hung"}
 
 
+def test_an_accent_tells_apart_two_who_never_hand_in_the_same_lesson(give):
+    give(*moodle("Lê Hùng_1", "Beta Two_2"), lesson=START)
+    give(*moodle("Lê Hưng_3", "Beta Two_4"))
+    assert give.students == {"Lê_Hùng", "Lê_Hưng", "Beta_Two"}
+
+
 def test_a_roster_given_later_joins_two_ids(give):
     give("sim1", lesson=START)
     give("onealpha_101_501_k")
