@@ -97,6 +97,17 @@ def squared_distances(A, B):
         D[i, j] = total
     return D
 """
+NONE_RESET = """
+def update_centroids(X, labels, centroids):
+    total = count = 0
+    means = []
+    for j in range(len(centroids)):
+        for x in X[labels == j]:
+            total += x
+            count += 1
+        means.append(total / count if j in labels else centroids[j])
+    return means
+"""
 CRASH = """
 def reconstruct(Z, mean, U):
     k = Z.shape[0]
@@ -111,9 +122,17 @@ def reconstruct(Z, mean, U):
         (GRADIENTS, "dTheta[j] += error * Theta[j]"),
         (TWO_FAULTS, "for i in range(1, len(X)):"),
         (NOT_RESET, "D, total = np.zeros((len(A), len(B))), 0"),
+        (NONE_RESET, "total = count = 0"),
         (CRASH, "k = Z.shape[0]"),
     ],
-    ids=["no update", "another item", "two faults", "half a line", "before a listed error"],
+    ids=[
+        "no update",
+        "another item",
+        "two faults",
+        "half a line",
+        "two totals",
+        "before a listed error",
+    ],
 )
 def test_a_fault_that_is_more_than_one_token(run, source, line):
     name = source.split()[1].partition("(")[0]
@@ -157,6 +176,39 @@ def test_no_line_is_blamed_for_an_edit_that_only_wrecks_the_answer(run):
     assert report.startswith("✗") and not quoted(report)
 
 
+def test_no_line_is_blamed_when_almost_any_edit_leaves_a_listed_mistake(run):
+    """Broken in any way, this returns the first k or the last, and both are listed."""
+    report = run("""
+        def elbow(ks, distortions):
+            for i in range(1, len(ks)):
+                if distortions[i] / distortions[i - 1] > 0.8:
+                    return ks[i - 1]
+            return ks[-1]
+        check(elbow)
+    """)
+    assert report.startswith("✗") and not quoted(report)
+
+
+def test_an_edit_that_mends_a_few_cases_gives_way_to_one_that_mends_more(run):
+    """Taking a statement out of the loop mends the runs that need only one pass."""
+    report = run("""
+        def nearest(X, centroids):
+            return ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
+        def means(X, labels, old):
+            moved = [X[labels == j].mean(0) if j in labels else c for j, c in enumerate(old)]
+            return np.array(moved)
+        def run_kmeans(X, centroids, max_iter=100):
+            old, labels = np.zeros(centroids.shape), nearest(X, centroids)
+            while (old == centroids).all():
+                old = centroids
+                centroids = means(X, labels, old)
+                labels = nearest(X, centroids)
+            return centroids, labels
+        check(run_kmeans)
+    """)
+    assert quoted(report) == ["while (old == centroids).all():"]
+
+
 def test_a_faulty_term_does_not_get_the_line_that_adds_it_blamed(run):
     """Leaving the penalty out would turn this into a listed mistake."""
     report = run("""
@@ -167,6 +219,16 @@ def test_a_faulty_term_does_not_get_the_line_that_adds_it_blamed(run):
     """)
     assert "right when `lam` is 0" in report
     assert not any(line.startswith("return") for line in quoted(report))
+
+
+@pytest.mark.parametrize(("stop", "words"), [("k + 1", "many"), ("k - 1", "few")])
+def test_a_draw_of_the_wrong_length_is_named(run, stop, words):
+    report = run(f"""
+        def init_centroids(X, k, rng):
+            return X[rng.integers(len(X), size={stop})]
+        check(init_centroids)
+    """)
+    assert f"your result has one row too {words}" in report
 
 
 def test_a_changed_argument_is_a_fault_that_remains(run):

@@ -45,8 +45,8 @@ LAWS = {
     ),
     "wrong_power": Law(
         "every input but counts, shares and labels is doubled",
-        "So its units do not fit: look for a square or a root too many or too few, or for a fixed "
-        "number that should depend on the data.",
+        "So the data's units matter in the wrong way, as they do with a square or a root too many "
+        "or too few, a fixed number, a rounding, or a value where an index belongs.",
         STAYS | {"double": lambda a: 2 * a, "be 4 times as large": lambda a: 4 * a},
     ),
 }

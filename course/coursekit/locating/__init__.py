@@ -44,11 +44,9 @@ def best_finding(
         case_set = replace(case_set, mistakes=())  # to trade one for another would mend nothing
     seconds = max(CPU_LIMIT - latest.seconds, CPU_LIMIT / 3)
     found = _searched(Job(program, case_set, responses, shown, seconds))
-    best = [each for each in found if not any({*each.mended} < {*other.mended} for other in found)]
+    best = [each for each in found if not any(other.outdoes(each) for other in found)]
     lines = sorted({line for each in best for line in each.lines})
-    if not 0 < len(lines) <= MAX_LINES:
-        return None
-    return replace(best[0], lines=tuple(lines), is_all=all(each.is_all for each in best))
+    return replace(best[0], lines=tuple(lines)) if 0 < len(lines) <= MAX_LINES else None
 
 
 def _searched(job: Job) -> list[Finding]:

@@ -43,7 +43,9 @@ class Edit:
 def _ingredients(tree: ast.AST) -> tuple[set[str], Counter[object]]:
     nodes = list(ast.walk(tree))
     read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-    return read, Counter(n.value for n in nodes if isinstance(n, ast.Constant))
+    own = {n.arg for n in nodes if isinstance(n, ast.arg)}
+    own |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return read & own, Counter(n.value for n in nodes if isinstance(n, ast.Constant))
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,9 @@ def moves(tree: ast.stmt) -> Iterator[Edit]:
                 for j in range(1, len(after) + 1)
             ]
             ways += [
-                (s, [*(b for b in before if b is not s), inner, *after], [s, *body]) for s in before
+                (some[0], [*(b for b in before if b not in some), inner, *after], [*some, *body])
+                for some in (*([each] for each in before), _totals(before, inner))
+                if some
             ]
             for moved, outside, inside in ways:
                 yield Edit(tree, moved.lineno, [(parent, "body", outside), (inner, "body", inside)])
@@ -143,6 +147,13 @@ def moves(tree: ast.stmt) -> Iterator[Edit]:
                 *kept, moved = body = deeper.body
                 outside = [*before, inner, moved, *after]
                 yield Edit(tree, moved.lineno, [(parent, "body", outside), (deeper, "body", kept)])
+
+
+def _totals(statements: list[ast.stmt], loop: ast.stmt) -> list[ast.stmt]:
+    """Those that start the totals which the loop adds to. One who misplaces one misplaces all."""
+    added = {ast.unparse(n.target) for n in ast.walk(loop) if isinstance(n, ast.AugAssign)}
+    starts = [each for each in statements if isinstance(each, ast.Assign)]
+    return [each for each in starts if ast.unparse(each.targets[0]) in added]
 
 
 def coarsened(tree: ast.stmt) -> Edit:

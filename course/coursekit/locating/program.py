@@ -5,6 +5,7 @@ import linecache
 import pickle
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from importlib import import_module
 from types import FunctionType, ModuleType
@@ -78,7 +79,7 @@ def _definition(function: FunctionType, may_be_wrong: bool) -> Definition | None
 
 
 class _Plainer(ast.NodeTransformer):
-    """Drops annotations, and splits `a, b = 0, []` in two so that either half can be moved."""
+    """Drops annotations, and splits `a, b = 0, []` and `a = b = 0`, so that each can be moved."""
 
     def visit_arg(self, node: ast.arg) -> ast.arg:
         node.annotation = None
@@ -96,6 +97,8 @@ def _halves(statement: ast.stmt) -> list[ast.stmt]:
             if not _names_in(*targets) & _names_in(*values):
                 pairs = zip(targets, values)
                 return [ast.copy_location(ast.Assign([t], v), statement) for t, v in pairs]
+        case ast.Assign(targets, ast.Constant() as value):
+            return [ast.copy_location(ast.Assign([t], copy(value)), statement) for t in targets]
     return [statement]
 
 

@@ -66,8 +66,9 @@ def _slips(node: Any, scope: Scope) -> Iterator[ast.AST]:
             yield from (left, right, changed(node, left=right, right=left))
         case ast.BoolOp(values=values):
             yield from values
-        case ast.Compare(ops=[op]):
+        case ast.Compare(left, [op], [right]):
             yield from (changed(node, ops=[to()]) for to in COMPARISONS if type(op) is not to)
+            yield ast.BinOp(left, ast.BitAnd(), right)
         case ast.Constant(int(value) | float(value)) if not isinstance(value, bool):
             others = {0, 1, 2, 0.5, -value, value * 2, float("inf"), float("-inf")} - {value}
             yield from map(ast.Constant, others)

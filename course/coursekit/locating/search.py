@@ -2,7 +2,7 @@
 
 import ast
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -22,8 +22,12 @@ from coursekit.locating.repairs import ROUNDS
 
 GRACE = 0.1  # seconds past the deadline, to confirm an edit that looks promising
 BATCH = 40  # second edits that are tried with one first edit before the next gets its turn
+MAX_WAYS = 6  # to mend a line. If more edits of it leave a listed mistake, they only wreck it
+# What an edit gains: only a listed mistake is left, or some cases, one part or all are right.
+LEAD, CASES, PART, ALL = range(1, 5)
 
 T = TypeVar("T")
+Lines = tuple[tuple[int, int, str], ...]  # each is a definition's number, a line's, and its text
 Success = tuple[int, str]  # a case's number, and a part that is right on it
 Goal = tuple[list[int], set[str]]  # cases, and the parts to be right on all of them
 
@@ -40,10 +44,20 @@ class Job:
 @record
 @dataclass(frozen=True)
 class Finding:
-    lines: tuple[tuple[int, int, str], ...]  # a definition's number, a line's, and its text
+    lines: Lines
     edits: int  # how many were needed together
+    gain: int
     mended: tuple[Success, ...] = ()
-    is_all: bool = False
+
+    @property
+    def is_all(self) -> bool:
+        return self.gain == ALL
+
+    def outdoes(self, other: "Finding") -> bool:
+        """One that mends less is still worth telling if it is about another returned part."""
+        if self.gain > other.gain:
+            return {part for _, part in self.mended} >= {part for _, part in other.mended}
+        return {*self.mended} > {*other.mended}
 
 
 class Search:
@@ -65,27 +79,29 @@ class Search:
             [],
         )
         self.by_size = sorted(self.judged, key=lambda i: (self.cases[i].edge, self.cases[i].size))
+        self.ordinary = [i for i in self.by_size if not self.cases[i].edge]
         # Edits are compared by what they do to the case shown, and to one more that fails.
         others = [i for i in self.by_size if self.before[i] != self.parts and i != job.shown]
         self.probes = [job.shown, *others[:1]]
         self.shortcuts: list[Edit] = []  # which make a glance quicker
         self.glances: dict[Edit, Glance] = {}  # at the case shown
+        self.leads: Counter[Lines] = Counter()  # how many edits there leave only a listed mistake
         self.deadline = time.process_time() + job.seconds
 
     def findings(self) -> Iterator[Finding]:
-        """Those of the first round that has any: a later round's edits are less like slips."""
+        """A later round's edits are less like slips, so they count only if they do more good."""
         with self.copy.timed():
             if not self._behaves_as_in_the_notebook():
                 return
             self._set_pace()
-            found: list[Finding] = []  # one that mends nothing yet is only a lead
+            best = 0
             for edits_of in ROUNDS:
-                likely, has_a_lead = list(self.glances), bool(found)
+                likely, to_beat = list(self.glances), best
                 for finding in self._singly(edits_of):
-                    if finding.mended or not has_a_lead:
-                        found.append(finding)
+                    if finding.gain > to_beat:
+                        best = max(best, finding.gain)
                         yield finding
-                if any(each.mended for each in found):
+                if best >= PART:
                     return
             # The last round's edits are too many to combine.
             pairs = self._in_time(self._pairs(likely))
@@ -120,8 +136,12 @@ class Search:
                 if finding.is_all:
                     settled.add((edit.tree, edit.line))
                 yield finding
+        # Among the last round's many edits, some undo a right step as if it were a wrong one.
+        if edits_of is not ROUNDS[-1] and max(self.leads.values(), default=0) <= MAX_WAYS:
+            yield from (Finding(lines, 1, LEAD) for lines in self.leads)
 
     def _alone(self, edit: Edit) -> Finding | None:
+        """An edit that makes no result right may yet be noted as a lead."""
         with self.copy.edited(*self.shortcuts, edit) as compiles:
             if not compiles:
                 return None
@@ -133,8 +153,11 @@ class Search:
                 all(self.copy.glance(i).digest == digest for i, digest in digests.items())
                 for digests in self._listed.get(glance.digest, ())
             )
-        found = self._confirmed([edit], self._goals) if improves else None
-        return found or (self._leaving_a_listed_mistake(edit) if is_listed else None)
+        if improves and (found := self._confirmed([edit], self._goals)):
+            return found
+        if is_listed and self._leaves_a_listed_mistake(edit):
+            self.leads[self._lines(edit)] += 1
+        return None
 
     def _together(self, *edits: Edit) -> Finding | None:
         with self.copy.edited(*self.shortcuts, *edits) as compiles:
@@ -183,8 +206,7 @@ class Search:
 
     @cached_property
     def _ordinary_goals(self) -> list[Goal]:
-        ordinary = [i for i in self.by_size if not self.cases[i].edge]
-        return [(ordinary, {part}) for part in self.parts]
+        return [(self.ordinary, {part}) for part in self.parts]
 
     def _confirmed(self, edits: Sequence[Edit], goals: list[Goal]) -> Finding | None:
         """If they mend everything, or reach one of the goals and break nothing."""
@@ -203,22 +225,24 @@ class Search:
 
         numbers = [*self.by_size, *self.simplified]
         with self.copy.edited(*edits):
-            is_all = len(self.judged) == len(self.job.case_set.cases) and all(
+            if len(self.judged) == len(self.job.case_set.cases) and all(
                 after(i) == self.parts and not response(i).changed for i in self.by_size
-            )
-            if is_all:
-                mended = tuple(product(numbers, self.parts))
-            elif any(starmap(reaches, goals)) and all(after(i) >= self.before[i] for i in numbers):
-                mended = tuple((i, part) for i in numbers for part in after(i) - self.before[i])
-            else:
+            ):
+                return Finding(
+                    self._lines(*edits), len(edits), ALL, tuple(product(numbers, self.parts))
+                )
+            if not any(starmap(reaches, goals)) or any(self.before[i] - after(i) for i in numbers):
                 return None
-        return Finding(self._lines(*edits), len(edits), mended, is_all)
+            deciding = [*self.ordinary, self.job.shown]
+            gain = PART if any(reaches(deciding, {part}) for part in self.parts) else CASES
+            mended = tuple((i, part) for i in numbers for part in after(i) - self.before[i])
+        return Finding(self._lines(*edits), len(edits), gain, mended)
 
     @cached_property
     def _listed(self) -> dict[str, list[dict[int, str]]]:
         """The listed mistakes' digests on some small cases, by their digest on the case shown."""
         shown, listed = self.job.shown, defaultdict(list)
-        few = [shown, *(i for i in self.by_size[:4] if not self.cases[i].edge)]
+        few = [shown, *self.ordinary[:4]]
 
         def digests(responses: Sequence[Response]) -> dict[int, str]:
             return {i: self._seen(i, responses[i]).digest for i in few if i < len(responses)}
@@ -229,17 +253,18 @@ class Search:
                 listed[theirs.pop(shown)].append(theirs)
         return listed
 
-    def _leaving_a_listed_mistake(self, edit: Edit) -> Finding | None:
+    def _leaves_a_listed_mistake(self, edit: Edit) -> bool:
         """Then it has mended one fault of two, though no result is right yet.
 
         Unless it drops something: to leave a faulty term out is often a listed mistake too.
         """
+        if edit.drops_something():
+            return False
         with self.copy.edited(edit):
             responses = list(map(self.copy.respond, self.judged))
-        is_found = recognise(self.job.case_set, responses) and not edit.drops_something()
-        return Finding(self._lines(edit), 1) if is_found else None
+        return bool(recognise(self.job.case_set, responses))
 
-    def _lines(self, *edits: Edit) -> tuple[tuple[int, int, str], ...]:
+    def _lines(self, *edits: Edit) -> Lines:
         return tuple(
             (place, edit.line, definition.cell[edit.line - 1].strip())
             for place, definition in enumerate(self.suspects)

@@ -76,6 +76,11 @@ class Draws(Expectation):
 
     def cause(self, got: Any) -> Cause | None:
         if self._misshapen(got, ""):
+            draws = got.results if isinstance(got, Tally) else []
+            shapes = {getattr(draw, "shape", None) for draw in draws}
+            for extra, words in ((1, "many"), (-1, "few")):
+                if shapes == {(len(self.value) + extra, *self.value.shape[1:])}:
+                    return Cause(f"one_too_{words}", f"has one row too {words}.")
             return None
         counts = self._counts(got)
         drawn, known = ({row for rows in each for row in rows} for each in (counts, self.chances))
