@@ -129,8 +129,8 @@ def compares_with_the_start(history: Vector) -> int | None:
 
 
 @INCREASE.mistake(
-    "every step counts as a rise, so your factor is wrong. It is 1 plus a billionth, in brackets, "
-    "and a billionth is written 1e-9."
+    "even a fall counts as a rise. Check your comparison, and its factor: that is 1 plus a "
+    "billionth, in brackets, and a billionth is written 1e-9."
 )
 def every_step_rises(history: Vector) -> int | None:
     return 1 if len(history) > 1 else None
@@ -142,7 +142,8 @@ def misses_the_last_step(history: Vector) -> int | None:
 
 
 @INCREASE.mistake(
-    "you start at position 0, whose 'previous' value is history[-1]: in Python, the last one."
+    "you report position 0, which has no value before it. If your loop starts there, its "
+    "'previous' value is history[-1]: in Python, the last one."
 )
 def wraps_around(history: Vector) -> int | None:
     return 0 if history[0] > history[-1] * (1 + 1e-9) else first_increase(history)

@@ -110,8 +110,8 @@ def assumes_the_first_k(ks: Vector, distortions: Vector) -> int:
 
 
 @ELBOW.mistake(
-    "you find the point farthest above the line. The gap is the line minus the curve, and the "
-    "elbow has the largest."
+    "you pick an end of the curve, as happens when you look for the point farthest above the line. "
+    "The gap is the line minus the curve, and the elbow has the largest."
 )
 def gap_reversed(ks: Vector, distortions: Vector) -> int:
     return ks[np.argmin(gaps(ks, distortions))]
@@ -126,8 +126,8 @@ def least_distortion(ks: Vector, distortions: Vector) -> int:
 
 
 @ELBOW.mistake(
-    "you pick the k after the biggest single drop, which is nearly always the second. Measure "
-    "each point against the line between the two ends."
+    "you pick the k after the biggest single drop, which is nearly always the second. Is each "
+    "point measured against the line between the two ends?"
 )
 def biggest_drop(ks: Vector, distortions: Vector) -> int:
     return ks[np.argmin(np.diff(distortions)) + 1]

@@ -101,8 +101,8 @@ def squared_distances_between(upper: Vector, labels: Labels, centroids: Matrix) 
 
 
 @CANDIDATES.mistake(
-    "you compare every bound with one number. Without an axis, np.linalg.norm gives the length of "
-    "a whole array, and you need a distance for each pair of centroids."
+    "it is as if you compared every bound with one number. You need a distance for each pair of "
+    "centroids, and without an axis np.linalg.norm gives the length of a whole array."
 )
 def one_norm_for_all(upper: Vector, labels: Labels, centroids: Matrix) -> Mask:
     length = np.linalg.norm(between(centroids)[labels])

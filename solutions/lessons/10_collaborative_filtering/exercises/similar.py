@@ -164,8 +164,8 @@ def position_for_index(X: Matrix, movie: int, count: int) -> Indices:
 
 
 @SIMILAR.mistake(
-    "your distances are still a matrix, with one row or one column, so sorting or slicing runs "
-    "along the wrong axis. Make them a flat vector first."
+    "it is as if your distances were still a matrix, with one row or one column, so that sorting "
+    "or slicing ran along the wrong axis. Check that they are a flat vector."
 )
 def distances_not_flat(X: Matrix, movie: int, count: int) -> Indices:
     return np.argsort(distances_to(X, movie)[None, :])[:count]
