@@ -43,7 +43,8 @@ def simplifications(
         # The smallest can be worked by hand, and a larger one rules out luck. But a tie in the
         # smallest may break a law, which the model answer must keep on every input.
         law = LAWS.get(change.words.name)
-        bases = (rest[-2], rest[-1]) if law else (rest[0], rest[len(rest) // 2])
+        larger = _least_like(rest[0], rest[len(rest) // 2 :], cases)
+        bases = (rest[-2], rest[-1]) if law else (rest[0], larger)
         wanted = rest if law else bases
         made = {i: case for i in wanted if (case := answered(cases[i], simple[i]))}
         if len(made) < len(wanted):
@@ -52,6 +53,16 @@ def simplifications(
         if _is_kept(law, pairs) if law else not made[bases[1]].expected.is_trivial:
             probes = (replace(made[i], kind=f"an input where {change.words.when}") for i in bases)
             yield replace(change.words, bases=bases, met_by=tuple(met), cases=tuple(probes))
+
+
+def _least_like(first: int, others: list[int], cases: Sequence[Case]) -> int:
+    """A size that two cases share, such as k = 1, could be why an answer is right on both."""
+
+    def sizes(i: int) -> list[int]:
+        args = cases[i].call.args
+        return [n for a in args for n in ([a] if isinstance(a, int) else getattr(a, "shape", ()))]
+
+    return max(others, key=lambda i: sum(a != b for a, b in zip(sizes(first), sizes(i))))
 
 
 def _is_kept(law: Law, pairs: list[tuple[Case, Case]]) -> bool:

@@ -231,6 +231,15 @@ def test_a_draw_of_the_wrong_length_is_named(run, stop, words):
     assert f"your result has one row too {words}" in report
 
 
+def test_what_holds_only_for_one_direction_is_not_put_down_to_the_mean(run):
+    report = run("""
+        def project(X, mean, U, k):
+            return X @ U[:, k - 1]
+        check(project)
+    """)
+    assert "never uses `mean`" in report and "right when `mean`" not in report
+
+
 def test_a_changed_argument_is_a_fault_that_remains(run):
     source = ASSIGN.replace("(a - b)", "(a + b)").replace(
         "    return l", "    X += 1\n    return l"
