@@ -70,15 +70,21 @@ class Services:
 
         def reply(call: bytes) -> bytes:
             key = lesson.name, *names, digest(call)
-            if not (found := self._replies.get(key)):
-                found = offered().ask(call, message=Message.CALL)[1]
-                if not may_vary and len(found) <= MAX_REMEMBERED_SIZE:
-                    if len(self._replies) == MAX_REMEMBERED:
-                        self._replies.clear()
-                    self._replies[key] = found
+            if key in self._replies:
+                return self._replies[key]
+            found = offered().ask(call, message=Message.CALL)[1]
+            if not may_vary:
+                self._remember(key, found)
             return found
 
         return reply
+
+    def _remember(self, key: tuple[str, ...], reply: bytes) -> None:
+        if len(reply) > MAX_REMEMBERED_SIZE:
+            return
+        if len(self._replies) == MAX_REMEMBERED:
+            self._replies.clear()
+        self._replies[key] = reply
 
     def _offer(self, paper: Paper, names: Sequence[str], cpu: float) -> Worker:
         answers, visible = self._models[paper.lesson].answers, paper.lesson.visible_cases

@@ -16,6 +16,8 @@ from xml.etree.ElementTree import tostring
 import nh3
 from markupsafe import Markup
 
+from autograde.submission.notebook import as_text
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_inline import StateInline
@@ -90,8 +92,7 @@ def picture(bundle: object) -> Markup:
     """The <img> for an output's `data` or for an attachment; empty if it has no raster picture."""
     for kind in _RASTER:
         stored = bundle.get(f"image/{kind}") if isinstance(bundle, dict) else None
-        lines = stored if isinstance(stored, list) else [stored]
-        if image := _image("".join(line for line in lines if isinstance(line, str))):
+        if image := _image(as_text(stored)):
             return image
     return Markup()
 
